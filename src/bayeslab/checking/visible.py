@@ -1,0 +1,99 @@
+"""What students call: `check`, `hint`, `ready` and `progress`."""
+
+import inspect
+import os
+from collections import Counter
+from typing import Any
+
+from bayeslab.checking.cards import Card, State
+from bayeslab.checking.exercise import Exercise, Miss
+from bayeslab.checking.failure import NOT_ATTEMPTED, PlainError
+from bayeslab.exercises import all_exercises
+
+_hints_shown: Counter[str] = Counter()
+
+
+def check(answer: Any) -> None:
+    """Try your function or class on small examples: not attempted, wrong or right."""
+    mode = os.environ.get("NBGRADER_EXECUTION")
+    if mode == "autograde":  # marks come from the hidden tests alone
+        return
+    exercise = _exercise_of(answer)
+    card = _card(exercise, exercise.diagnose(answer))
+    if mode == "validate" and card.state is not State.RIGHT:  # Validate only notices errors
+        raise PlainError(card.text())
+    card.show()
+
+
+def hint(answer: Any) -> None:
+    """Print one more hint each time. Give the function or class, or its name."""
+    exercise = _exercise_of(answer)
+    _hints_shown[exercise.name] += 1
+    for number, text in enumerate(exercise.hints[: _hints_shown[exercise.name]], start=1):
+        print(f"Hint {number} of {len(exercise.hints)}: {text}")
+
+
+def ready(*answers: Any) -> bool:
+    """Whether a demo can run. If not, say which exercise it is waiting for."""
+    waiting = [name for name, state in _states(answers).items() if state is not State.RIGHT]
+    if waiting:
+        names = " and ".join(f"`{name}`" for name in waiting)
+        Card(
+            State.OPEN, f"This demo needs {names}.", "Finish it above, then run this again."
+        ).show()
+    return not waiting
+
+
+def progress(*answers: Any) -> None:
+    """List the exercises that are still open."""
+    states = _states(answers)
+    left = [
+        f"`{name}` ({state.value})" for name, state in states.items() if state is not State.RIGHT
+    ]
+    headline = f"{len(states) - len(left)} of {len(states)} coded exercises pass their checks."
+    still_open = f"Still open: {', '.join(left)}. " if left else ""
+    advice = still_open + "Before you hand in, answer the written questions and save."
+    Card(State.OPEN if left else State.RIGHT, headline, advice).show()
+
+
+def _states(answers: tuple[Any, ...]) -> dict[str, State]:
+    found = [(_exercise_of(answer), answer) for answer in answers]
+    return {exercise.name: _state(exercise.diagnose(answer)) for exercise, answer in found}
+
+
+def _state(miss: Miss | None) -> State:
+    if miss is None:
+        return State.RIGHT
+    return State.OPEN if miss.failure.mistake == NOT_ATTEMPTED else State.WRONG
+
+
+def _card(exercise: Exercise, miss: Miss | None) -> Card:
+    state = _state(miss)
+    headline = f"`{exercise.name}`: {state.value}."
+    if miss is None:
+        return Card(state, headline, f"It passes all {len(exercise.examples)} examples.")
+    if state is State.OPEN:
+        advice = "Replace each `raise NotImplementedError`, run that cell, then this one."
+        return Card(state, headline, advice, hints=exercise.hints)
+    rows = [("Example", miss.example.about), *miss.failure.evidence()]
+    if miss.printed.strip():
+        rows.append(("Printed", miss.printed.rstrip()))
+    return Card(
+        state, headline, exercise.sentence(miss.failure.mistake) or "", rows, exercise.hints
+    )
+
+
+def _exercise_of(answer: Any) -> Exercise:
+    known = all_exercises()
+    name = answer if isinstance(answer, str) else getattr(answer, "__name__", None)
+    if name in known:
+        return known[name]
+    # An answer such as `gaussian_mle = np.mean` has another __name__.
+    for caller in inspect.stack(context=0):
+        for candidate, exercise in known.items():
+            if answer is not None and caller.frame.f_globals.get(candidate) is answer:
+                return exercise
+    raise PlainError(
+        f"{name or type(answer).__name__!r} is not an exercise. "
+        "Pass the function or class itself, under the name that the exercise gave it."
+    )

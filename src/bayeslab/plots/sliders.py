@@ -1,0 +1,44 @@
+"""Sliders that redraw a figure."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+from matplotlib.figure import Figure
+
+from bayeslab.plots.style import picture
+
+
+def explore(draw: Callable[..., Figure], alt: str, **sliders: tuple[Sequence[Any], Any]) -> None:
+    """Show `draw(**values)` below one slider for each keyword, given as `(choices, start)`.
+
+    The picture is an ordinary output, apart from the sliders, so it stays where widgets do not run.
+    """
+    from ipywidgets import SelectionSlider, VBox
+
+    controls = {
+        name: SelectionSlider(
+            options=[(f"{c:g}" if isinstance(c, float) else str(c), c) for c in choices],
+            value=start,
+            description=name.replace("_", " "),
+            continuous_update=False,
+            style={"description_width": "9em"},
+            layout={"width": "32em"},
+        )
+        for name, (choices, start) in sliders.items()
+    }
+
+    def render() -> dict[str, str]:
+        values = {name: control.value for name, control in controls.items()}
+        setting = ", ".join(f"{each.description} = {each.label}" for each in controls.values())
+        return picture(draw(**values), f"{alt} Shown for {setting}.")
+
+    first = render()
+    if get_ipython() is None:
+        return
+    panel = VBox(list(controls.values()))._repr_mimebundle_()
+    display({**panel, "text/plain": "The sliders need a running notebook."}, raw=True)
+    output = display(first, metadata={"image/png": {"alt": alt}}, raw=True, display_id=True)
+    for control in controls.values():
+        control.observe(lambda _: output.update(render(), raw=True), names="value")

@@ -1,0 +1,1 @@
+"""The `bayeslab` command and the nbgrader extensions. Students do not need this package."""

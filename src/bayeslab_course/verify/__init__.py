@@ -1,0 +1,1 @@
+"""`bayeslab verify`: proof that a lesson's tests judge answers rightly and leak nothing."""
