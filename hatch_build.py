@@ -1,10 +1,10 @@
 """Puts the course into the wheel, so that `bayeslab init` works without a checkout."""
 
+import sys
+from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
-
-COURSE = ["source", "release", "sample_answers", "data", "nbgrader_config.py", "environment.yml"]
 
 
 class IncludeCourse(BuildHookInterface):
@@ -12,6 +12,11 @@ class IncludeCourse(BuildHookInterface):
         # An editable install reads the checkout; a copy would only go stale.
         if version == "editable":
             return
-        for name in [*COURSE, "autograded/README.md", "LICENSE"]:
-            build_data["force_include"][name] = f"bayeslab_course/course_files/{name}"
-        build_data["force_include"]["data/."] = "bayeslab/data"
+        sys.path.insert(0, str(Path(self.root, "src")))
+        from bayeslab_course.scaffold import COURSE_FILES
+
+        include = build_data["force_include"]
+        include.update({name: f"bayeslab_course/course_files/{name}" for name in COURSE_FILES})
+        include.update(
+            {str(p): f"bayeslab/data/{p.name}" for p in Path(self.root, "data").iterdir()}
+        )

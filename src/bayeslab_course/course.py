@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from bayeslab_course.errors import CourseError
@@ -57,6 +58,9 @@ class Course:
     def release(self, lesson: str) -> Path:
         return self.root / "release" / lesson / f"{lesson}.ipynb"
 
+    def work(self, lesson: str) -> Path:
+        return self.root / "work" / lesson / f"{lesson}.ipynb"
+
     def submitted(self, student: str, lesson: str) -> Path:
         """A folder, since the notebook in it may have any name."""
         return self.root / "submitted" / student / lesson
@@ -68,8 +72,21 @@ class Course:
         return self.root / "feedback" / student / lesson / f"{lesson}.html"
 
     def submitters(self, lesson: str) -> list[str]:
-        found = (self.root / "submitted").glob(f"*/{lesson}")
+        found = (self.root / "submitted").glob(f"[!.]*/{lesson}")
         return sorted(folder.parent.name for folder in found if folder.is_dir())
+
+    def graded_students(self, lesson: str) -> list[str]:
+        """Those with a graded notebook and a place in the gradebook; an error if there are none."""
+        found = (self.root / "autograded").glob(f"*/{lesson}/{lesson}.ipynb")
+        students = {path.parts[-3] for path in found}
+        if students:
+            with self.gradebook() as gradebook:
+                students &= {each.student_id for each in gradebook.assignment_submissions(lesson)}
+        if not students:
+            raise CourseError(
+                f"Nothing is graded for {lesson}. Run `bayeslab grade {lesson}` first."
+            )
+        return sorted(students)
 
     @cached_property
     def config(self) -> "Config":
@@ -115,3 +132,8 @@ def put_scripts_on_path() -> None:
     scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
     if scripts not in path.split(os.pathsep):
         os.environ["PATH"] = scripts + os.pathsep + path
+
+
+def as_classes(names: list[str | type]) -> list[type]:
+    """nbgrader's lists of preprocessors may hold classes or their dotted names."""
+    return [resolve_name(name) if isinstance(name, str) else name for name in names]

@@ -22,7 +22,8 @@ class Role(StrEnum):
     TEST = "test"
     WRITTEN = "written"
     OWN = "own"  # code that a student added or changed
-    GUIDE = "marking-guide"
+    NOTE = "note"  # text that a student added
+    GUIDE = "for-the-marker"
 
 
 def role_of(cell: NotebookNode) -> Role:
@@ -30,7 +31,7 @@ def role_of(cell: NotebookNode) -> Role:
     if marks.get("solution"):
         return Role.WRITTEN if marks.get("grade") else Role.ANSWER
     if cell.cell_type != "code":
-        return Role.GUIDE if Role.GUIDE in tags else Role.TEXT
+        return next((role for role in (Role.GUIDE, Role.NOTE) if role in tags), Role.TEXT)
     if marks.get("grade"):
         return Role.TEST
     return next((role for role in (Role.OWN, Role.DEMO) if role in tags), Role.SETUP)
@@ -60,8 +61,19 @@ def regions(source: str, kind: str) -> list[str]:
     return re.findall(rf"BEGIN {kind}.*\n((?s:.*?))^.*END {kind}", source, re.MULTILINE)
 
 
+def without_regions(source: str, kind: str) -> str:
+    if f"BEGIN {kind}" not in source:
+        return source
+    return re.sub(rf"(?m)^.*BEGIN {kind}(?s:.*?)(END {kind}.*\n?|\Z)", "", source)
+
+
 def without_markers(source: str) -> str:
     return re.sub(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", "", source).strip()
+
+
+def model_answer(cell: NotebookNode) -> str:
+    """An instructor's answer cell as a reader wants it, with any marking guide."""
+    return without_markers(re.sub(r"(?m)^.*BEGIN MARK SCHEME.*", "\nMarking guide:\n", cell.source))
 
 
 @dataclass
@@ -89,9 +101,3 @@ class Lesson:
 
     def tests(self, exercise: str) -> list[NotebookNode]:
         return [cell for cell in self.cells(Role.TEST) if exercise_of(cell) == exercise]
-
-    def text(self) -> str:
-        """Everything that a reader of the notebook could see."""
-        return "\n".join(
-            f"{cell.source}\n{cell.get('outputs') or ''}" for cell in self.notebook.cells
-        )

@@ -2,34 +2,54 @@
 
 from collections.abc import Iterable
 
+import nbformat
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import SaveCells
-from traitlets.utils.importstring import import_item
+from nbgrader.utils import find_all_files
 
-from bayeslab_course.course import Course
+from bayeslab_course.course import Course, as_classes
+from bayeslab_course.errors import CourseError
+from bayeslab_course.files import write_atomically
 from bayeslab_course.lesson import Lesson
 
 
 def build_release(course: Course, name: str) -> NotebookNode:
     """The students' notebook. Nothing is written."""
-    return _convert(course, name, _steps(course))
+    steps = [step for step in _steps(course) if not issubclass(step, SaveCells)]
+    return _convert(course, name, steps)
+
+
+def release(course: Course, name: str) -> None:
+    """Register the lesson in the gradebook and write its release, as generate_assignment does."""
+    with course.gradebook() as gradebook:
+        gradebook.update_or_create_assignment(name)
+    notebook = _convert(course, name, _steps(course))
+    source, target = course.source(name).parent, course.release(name).parent
+    for extra in map(
+        source.joinpath, find_all_files(source, [*course.directory.ignore, "*.ipynb"])
+    ):
+        write_atomically(target / extra.relative_to(source), extra.read_bytes())
+    write_atomically(course.release(name), nbformat.writes(notebook) + "\n")
 
 
 def _steps(course: Course) -> list[type]:
     converter = GenerateAssignment(coursedir=course.directory, config=course.config)
-    return [
-        import_item(step) if isinstance(step, str) else step for step in converter.preprocessors
-    ]
+    return as_classes(converter.preprocessors)
 
 
 def _convert(course: Course, name: str, steps: Iterable[type]) -> NotebookNode:
-    notebook = Lesson.read(course.source(name)).notebook
+    path = course.source(name)
+    notebook = Lesson.read(path).notebook
     resources = {
-        "nbgrader": {"assignment": name, "notebook": name},
-        "metadata": {"path": str(course.source(name).parent)},
+        "nbgrader": {"assignment": name, "notebook": name, "db_url": course.directory.db_url},
+        "metadata": {"path": str(path.parent)},
     }
-    for step in steps:
-        if not issubclass(step, SaveCells):
+    try:
+        for step in steps:
             notebook, resources = step(config=course.config).preprocess(notebook, resources)
+    except (RuntimeError, nbformat.ValidationError) as error:
+        raise CourseError(
+            f"nbgrader cannot release {path}: {error}. Correct the notebook."
+        ) from error
     return notebook

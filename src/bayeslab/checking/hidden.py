@@ -10,10 +10,9 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from bayeslab import exercises
+from bayeslab.checking import RECEIPT
 from bayeslab.checking.answer import Answer
 from bayeslab.checking.failure import Failure, PlainError
-
-RECEIPT = "application/vnd.bayeslab.test+json"
 
 
 class HiddenTestFailed(PlainError):

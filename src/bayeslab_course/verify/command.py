@@ -4,6 +4,7 @@ import os
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import nbformat
 from rich import box
 from rich.table import Column, Table
 from threadpoolctl import threadpool_limits
@@ -14,7 +15,7 @@ from bayeslab_course.course import Course
 from bayeslab_course.errors import CourseError
 from bayeslab_course.lesson import Lesson
 from bayeslab_course.release import build_release
-from bayeslab_course.verify.leaks import find_leaks
+from bayeslab_course.verify.leaks import find_leaks, readable_text
 from bayeslab_course.verify.proof import Proof, Tally, prove
 from bayeslab_course.verify.samples import Samples, read_samples
 
@@ -67,13 +68,15 @@ def _prove(task: tuple[Lesson, str, Samples, str]) -> Proof:
 
 def _leaks(course: Course, lesson: Lesson, release: Lesson) -> list[str]:
     """Search the release as it would be built, as it is on disk, and the students' package."""
-    texts = {f"a new release of {lesson.name}": release.text()}
+    texts = {
+        f"a new release of {lesson.name}": readable_text(
+            ".ipynb", nbformat.writes(release.notebook).encode()
+        )
+    }
     package = Path(bayeslab.__file__).parent.rglob("*.py")
     for path in [*course.release(lesson.name).parent.rglob("*"), *package]:
         if path.is_file():
-            is_notebook = path.suffix == ".ipynb"
-            text = Lesson.read(path).text() if is_notebook else path.read_text("utf-8", "replace")
-            texts[str(path)] = text
+            texts[str(path)] = readable_text(path.name, path.read_bytes())
     return [
         f"{where} holds {leak}"
         for where, text in texts.items()

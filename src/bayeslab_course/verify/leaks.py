@@ -1,8 +1,11 @@
 """Looks for a lesson's secrets in what students are given."""
 
+import json
 import re
+from contextlib import suppress
 
 from bayeslab_course.lesson import Lesson, Role, grade_id, regions, without_markers
+from bayeslab_course.verify.samples import Samples
 
 MARKER = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 # Characters, without white space. Shorter stretches, such as `np.unique(y)`, are common property.
@@ -43,3 +46,26 @@ def _telling_parts(secret: str) -> list[str]:
 
 def _squeeze(text: str) -> str:
     return "".join(text.split())
+
+
+def find_sample_leaks(samples: dict[str, Samples], text: str) -> list[str]:
+    squeezed = _squeeze(text)
+    return [
+        f"a sample answer to {name}"
+        for name, known in samples.items()
+        if any(_squeeze(sample.code) in squeezed for sample in known.right + known.wrong)
+    ]
+
+
+def readable_text(name: str, content: bytes) -> str:
+    """A file's text. In a notebook, that is every string, without JSON's quoting."""
+    text = content.decode("utf-8-sig", "replace")
+    if name.endswith(".ipynb"):
+        with suppress(ValueError):
+            return _strings(json.loads(text))
+    return text
+
+
+def _strings(value: object) -> str:
+    items = list(value.values()) if isinstance(value, dict) else value
+    return "\n".join(map(_strings, items)) if isinstance(items, list) else str(items)

@@ -1,0 +1,73 @@
+"""The `bayeslab` command. Each command imports what it needs, so that --help answers at once."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bayeslab_course.cli import instructor, learner
+from bayeslab_course.cli.arguments import AnyLesson
+from bayeslab_course.console import say
+from bayeslab_course.course import Course
+from bayeslab_course.errors import CourseError
+
+app = typer.Typer(
+    help="A Jupyter course from Bayes' theorem to naive Bayes and k-NN, graded by nbgrader.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for part in (learner, instructor):
+    app.add_typer(part.app)
+
+
+@app.command()
+def demo(
+    lesson: AnyLesson = None,
+    folder: Annotated[Path, typer.Option("--dir", help="The demo's own folder.")] = Path(
+        "bayeslab-demo"
+    ),
+) -> None:
+    """Release, grade a sample class, and write feedback, reports and grades."""
+    say(f"Making a course with a sample class in {folder}")
+    from bayeslab_course.demo import run_demo
+
+    run_demo(folder, lesson)
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Make a course directory."""
+    from bayeslab_course.scaffold import create_course
+
+    say(f"Made a course in {create_course(folder).root}")
+    say("There, run `bayeslab study` to learn, or read docs/instructors.md to teach.")
+    say("Never give students source/ or sample_answers/: they hold the answers.")
+
+
+@app.command(rich_help_panel="Authors")
+def verify(lesson: AnyLesson = None) -> None:
+    """Prove the tests on the solution, the blank and the sample answers, and look for leaks."""
+    course = Course.here()
+    lessons = course.lessons(lesson)
+    from bayeslab_course.verify.command import verify
+
+    verify(course, lessons)
+
+
+def main() -> None:
+    # jsonschema builds this optional parser on import, which takes seconds; no notebook needs it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app()
+    except CourseError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error}. Check the path, its permissions and the free space, then try again.")
+    except Exception as error:
+        if not type(error).__module__.startswith("sqlalchemy"):
+            raise
+        cause = getattr(error, "orig", error)
+        sys.exit(f"The gradebook cannot be used: {cause}. Close what has it open, or restore it.")

@@ -1,0 +1,100 @@
+"""Commands that release and grade lessons."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bayeslab_course.cli.arguments import AnyLesson, OneLesson
+from bayeslab_course.console import say
+from bayeslab_course.course import Course
+from bayeslab_course.errors import CourseError
+
+app = typer.Typer()
+command = app.command(rich_help_panel="Instructors")
+
+
+@command
+def release(lesson: AnyLesson = None) -> None:
+    """Write release/ from source/, and register it in the gradebook."""
+    course = Course.here()
+    lessons = course.lessons(lesson)
+    from bayeslab_course.release import release
+
+    with course.locked():
+        for name in lessons:
+            release(course, name)
+            say(f"Released {course.release(name).relative_to(course.root)}")
+
+
+@command
+def bundle(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="ZIP", help="The file to write.")
+    ],
+    lessons: Annotated[
+        list[str] | None, typer.Argument(help="Names or numbers; default: all.")
+    ] = None,
+) -> None:
+    """Write a zip with everything that a student needs, and no answers."""
+    course = Course.here()
+    names = sorted(set(map(course.lesson, lessons))) if lessons else course.lessons()
+    from bayeslab_course.bundle import write_bundle
+
+    write_bundle(course, names, output)
+    say(f"Wrote {output}. It was searched for solutions, hidden tests and sample answers.")
+
+
+@command
+def grade(
+    lesson: OneLesson,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Kernels at once; default: all cores.")
+    ] = None,
+    student: Annotated[
+        str | None, typer.Option(metavar="ID", help="Grade only this student.")
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Also grade what has not changed.")
+    ] = False,
+    full: Annotated[bool, typer.Option("--full", help="Also run the demo cells.")] = False,
+) -> None:
+    """Grade submitted/ into autograded/ and the gradebook. Manual marks are kept."""
+    course = Course.here()
+    name = course.lesson(lesson)
+    students = [each for each in course.submitters(name) if student in (None, each)]
+    if not students:
+        raise CourseError(
+            f"There is nothing to grade in submitted/{student or '<student>'}/{name}/. "
+            f"Put notebooks there, or run `bayeslab collect {lesson} DOWNLOAD`."
+        )
+    from bayeslab_course.grading.workshop import warm_up
+
+    with course.locked():
+        warm_up(course, name)
+        from bayeslab_course.grading.batch import grade
+        from bayeslab_course.grading.summary import summarise
+
+        summarise(grade(course, name, students, jobs, force, full))
+
+
+@command
+def feedback(lesson: OneLesson) -> None:
+    """Write a page for each student, in feedback/."""
+    course = Course.here()
+    name = course.lesson(lesson)
+    from bayeslab_course.pages.feedback import write_feedback
+
+    with course.locked():
+        say(f"Wrote {write_feedback(course, name)} pages: feedback/<student>/{name}/{name}.html")
+
+
+@command
+def report(lesson: OneLesson) -> None:
+    """Write one page on how the class did, in reports/."""
+    course = Course.here()
+    name = course.lesson(lesson)
+    from bayeslab_course.pages.report import write_report
+
+    with course.locked():
+        say(f"Wrote {write_report(course, name)}")

@@ -1,0 +1,17 @@
+"""What a lesson's kernels have in common. It needs no nbgrader, so they can warm up meanwhile."""
+
+from bayeslab_course.course import Course
+from bayeslab_course.grading.code import analyse
+from bayeslab_course.kernel import policy
+from bayeslab_course.kernel.launcher import launcher_for
+from bayeslab_course.lesson import Lesson, Role
+
+
+def workshop_for(course: Course, lesson: Lesson) -> policy.Workshop:
+    cells = lesson.cells(Role.SETUP, Role.TEST)
+    imports = {name for cell in cells for name in analyse(cell.source).imports()}
+    return policy.Workshop(str(course.root), tuple(sorted(imports)), policy.isolation_gap() is None)
+
+
+def warm_up(course: Course, lesson: str) -> None:
+    launcher_for(workshop_for(course, Lesson.read(course.source(lesson))))

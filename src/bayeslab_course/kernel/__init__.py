@@ -1,0 +1,1 @@
+"""Fresh, confined IPython kernels. Nothing here imports nbgrader or reads the course."""

@@ -1,0 +1,85 @@
+"""Shared by the tests: lesson 03 as a student hands it in, and ways to read the marks."""
+
+import subprocess
+import sysconfig
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+from bayeslab_course.course import Course
+from bayeslab_course.grading.batch import read_graded
+from bayeslab_course.grading.gradebook import stored_scores
+from bayeslab_course.grading.notes import notes_of
+from bayeslab_course.lesson import Lesson, grade_id
+from bayeslab_course.sample_class import fill_in, model_answers
+
+CHECKOUT = Course(Path(__file__).resolve().parents[1])
+LESSON = "03-gaussian-naive-bayes"
+FULL = {
+    "class_priors": 2,
+    "naive_log_density": 3,
+    "probabilities_from_scores": 3,
+    "MyGaussianNB": 9,
+}
+NOTHING = dict.fromkeys(FULL, 0)
+NO_PRIORS = {**FULL, "class_priors": 0}
+PRIORS = "def class_priors(y):\n    return np.unique(y, return_counts=True)[1] / len(y)\n"
+WRONG_PRIORS = "def class_priors(y):\n    return np.unique(y, return_counts=True)[1]\n"
+
+
+@cache
+def lesson_pair(lesson=LESSON):
+    return Lesson.read(CHECKOUT.source(lesson)), Lesson.read(CHECKOUT.release(lesson))
+
+
+def solved(**answers):
+    source, release = lesson_pair()
+    return fill_in(release, {**model_answers(source), **answers})
+
+
+def blank():
+    return fill_in(lesson_pair()[1], {})
+
+
+def index_of(notebook, name):
+    return next(
+        i for i, cell in enumerate(notebook.cells) if name in (grade_id(cell), cell.get("id"))
+    )
+
+
+def cell_of(notebook, name):
+    return notebook.cells[index_of(notebook, name)]
+
+
+def scores(course, student, lesson=LESSON):
+    """Automatic points by exercise, or None if the notebook was not graded."""
+    with course.gradebook() as gradebook:
+        stored = stored_scores(gradebook, lesson, student)
+    tests = {name: score for name, score in stored.items() if not name.startswith("written-")}
+    if None in tests.values():
+        return None
+    totals = Counter()
+    for name, score in tests.items():
+        totals[name.split("-")[0]] += score
+    return dict(totals)
+
+
+def notes(course, student):
+    found = notes_of(read_graded(course.autograded(student, LESSON)))
+    return " | ".join(f"{note.level}: {note.text}" for note in found)
+
+
+def script(name):
+    return str(Path(sysconfig.get_path("scripts"), name))
+
+
+def run(folder, name, *arguments, check=True, **options):
+    done = subprocess.run(
+        [script(name), *map(str, arguments)],
+        cwd=folder,
+        capture_output=True,
+        encoding="utf-8",
+        **options,
+    )
+    assert done.returncode == 0 or not check, done.stdout + done.stderr
+    return done
