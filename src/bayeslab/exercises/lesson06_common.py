@@ -1,0 +1,101 @@
+"""Examples and known mistakes that the four classifiers of lesson 06 share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from bayeslab.checking.answer import Answer, Model, Result
+from bayeslab.checking.exercise import Example
+
+X = np.array([[6.0, 2], [8, 7], [10, 3], [0, 0], [2, 4], [1, 1], [5, 3], [2, 2]])
+Y = np.array([1, 1, 1, 0, 0, 0, 0, 0])
+LINE = np.c_[[0.0, 1, 10, 11, 100, 101, 110, 111]]
+ENDS = np.c_[[1.0, 101.0]]
+
+
+def on_a_line(
+    model: Answer, zeros: Sequence[float], ones: Sequence[float], **parameters: Any
+) -> Model:
+    """Fit one feature, given its values in class 0 and in class 1."""
+    labels = np.repeat([0, 1], [len(zeros), len(ones)])
+    return model.fit(np.c_[[*zeros, *ones]], labels, **parameters)
+
+
+def _labelled(model: Answer, left: object, right: object) -> Model:
+    return model.fit(LINE, np.repeat(np.array([left, right]), 4))
+
+
+def _first_of_two(model: Answer) -> Result:
+    first = _labelled(model, 0, 1)
+    _labelled(model, 1, 0)
+    return first.predict(ENDS)
+
+
+BASICS = [
+    Example(
+        "The labels, sorted.",
+        lambda m: m.fit(X, Y).read("classes_"),
+        [0, 1],
+        {"unsorted-classes": [1, 0]},
+    ),
+    Example(
+        "Five points in class 0 and three in class 1.",
+        lambda m: m.fit(X, Y).read("priors_"),
+        [0.625, 0.375],
+        {"not-shares": ([5, 3], [0.5, 0.5], [-0.470004, -0.980829])},
+    ),
+]
+
+# These follow an example in which the classifier has already predicted rightly.
+HABITS = [
+    Example(
+        "A point so far out that both densities round to zero.",
+        lambda m: _labelled(m, 0, 1).predict(np.array([[5000.0]])),
+        [1],
+        {"underflow": [0]},
+    ),
+    Example(
+        "Labels other than 0 and 1.",
+        lambda m: _labelled(m, 7, 3).predict(ENDS),
+        [7, 3],
+        {"positions": [1, 0], "labels-as-positions": (IndexError, ValueError, [3, 3])},
+    ),
+    Example(
+        "Three classes, with labels that are text.",
+        lambda m: m.fit(
+            np.vstack([LINE, LINE[4:] + 100]), np.repeat(["fir", "ash", "willow"], 4)
+        ).predict(np.c_[[1.0, 101, 201]]),
+        ["fir", "ash", "willow"],
+        {"labels-as-positions": (ValueError, TypeError, IndexError)},
+    ),
+    Example(
+        "Labels that are fractions.", lambda m: _labelled(m, 1.5, 0.5).predict(ENDS), [1.5, 0.5]
+    ),
+    Example(
+        "A second fit on the same object.",
+        lambda m: _labelled(m, 1, 0).fit(LINE, np.repeat([0, 1], 4)).predict(ENDS),
+        [0, 1],
+        {"keeps-state": (AttributeError, IndexError, ValueError, lambda got: True)},
+    ),
+    Example(
+        "Two objects, fitted to different labels.",
+        _first_of_two,
+        [0, 1],
+        {"keeps-state": (IndexError, lambda got: True)},
+    ),
+]
+
+MISTAKES = {
+    "unsorted-classes": "`classes_` is in order of appearance. It must be sorted.",
+    "not-shares": "`priors_` must hold each class's share of the points: not counts, logs or equal parts.",
+    "lowest-score": "The least likely class is chosen. Check the sign of the score, and argmax.",
+    "no-prior": "The larger class gets no advantage: the score leaves out the log prior.",
+    "weak-prior": "The prior has too little effect. It must enter the score as its log, and be "
+    "added to the log density at its true size.",
+    "underflow": "An exp is formed that leaves the range of a float, so every class looks the same. "
+    "Stay in log space.",
+    "positions": "`predict` returns positions in `classes_`, not the labels at those positions.",
+    "labels-as-positions": "The code assumes that the labels are 0, 1, 2, ... They can be anything.",
+    "keeps-state": "An earlier fit leaks into this one. `fit` must start afresh, and store on `self`.",
+}
