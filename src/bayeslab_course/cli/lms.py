@@ -1,0 +1,130 @@
+"""The commands between the course and a learning management system."""
+
+from contextlib import nullcontext
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bayeslab_course.course import Course
+from bayeslab_course.errors import CourseError
+
+app = typer.Typer()
+PANEL = "Instructors"
+OneLesson = Annotated[str, typer.Argument(help="A lesson's name or number.")]
+Zone = Annotated[
+    str | None,
+    typer.Option(help="Such as Europe/Berlin; default: the course's, else this computer's."),
+]
+
+
+class Format(StrEnum):
+    csv = "csv"
+    canvas = "canvas"
+    moodle = "moodle"
+
+
+@app.command(rich_help_panel=PANEL)
+def roster(
+    file: Annotated[Path | None, typer.Argument(help="A class list or an LMS grade sheet.")] = None,
+) -> None:
+    """Import students from a CSV file, or list them."""
+    course = Course.here()
+    from bayeslab_course.lms.enrol import import_roster, list_roster
+
+    with course.locked() if file else nullcontext():
+        _say(import_roster(course, file) if file else list_roster(course))
+
+
+@app.command(rich_help_panel=PANEL)
+def collect(
+    lesson: OneLesson,
+    path: Annotated[Path, typer.Argument(help="A zip, a folder or one notebook.")],
+    sheet: Annotated[
+        Path | None, typer.Option(help="Moodle's grading worksheet, or a table of times.")
+    ] = None,
+    assign: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEXT=STUDENT", help="Whose the files with TEXT in their name are."),
+    ] = None,
+    timezone: Zone = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Take this work even where newer work is there.")
+    ] = False,
+) -> None:
+    """Put a Canvas, Moodle or Blackboard download, or a folder of notebooks, into submitted/."""
+    course = Course.here()
+    lesson = course.lesson(lesson)
+    from bayeslab_course.lms.collect import collect
+
+    with course.locked():
+        _say(collect(course, lesson, path, sheet, assign, timezone, replace).lines())
+
+
+@app.command(rich_help_panel=PANEL)
+def due(
+    lesson: OneLesson,
+    when: Annotated[
+        str | None, typer.Argument(help='Such as "2026-01-30 17:00"; a date alone means its end.')
+    ] = None,
+    timezone: Zone = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Remove the due date.")] = False,
+) -> None:
+    """Set a lesson's due date, or show it with its extensions."""
+    course = Course.here()
+    lesson = course.lesson(lesson)
+    from bayeslab_course.lms.schedule import due
+
+    with course.locked() if when or clear else nullcontext():
+        _say(due(course, lesson, when, timezone, clear))
+
+
+@app.command(rich_help_panel=PANEL)
+def extend(
+    lesson: OneLesson,
+    student: Annotated[str, typer.Argument(help="An id, an email address or a name.")],
+    days: Annotated[float | None, typer.Option(help="Days past the due date; 0 withdraws.")] = None,
+    hours: Annotated[float | None, typer.Option(help="Hours, added to any days.")] = None,
+) -> None:
+    """Give one student more time. This replaces any earlier extension."""
+    course = Course.here()
+    lesson = course.lesson(lesson)
+    from bayeslab_course.lms.schedule import extend
+
+    with course.locked():
+        _say(extend(course, lesson, student, days, hours))
+
+
+@app.command(rich_help_panel=PANEL)
+def export(
+    output: Annotated[Path, typer.Option("--output", "-o", help="The CSV file to write.")],
+    format: Annotated[Format | None, typer.Option(help="Default: the sheet's, else csv.")] = None,
+    sheet: Annotated[Path | None, typer.Option(help="The LMS's grade sheet, to fill in.")] = None,
+    lesson: Annotated[str | None, typer.Option(help="Only this lesson.")] = None,
+    column: Annotated[str | None, typer.Option(help="The lesson's title in Canvas.")] = None,
+) -> None:
+    """Write the grades as a plain table, or into a copy of Canvas's or Moodle's sheet."""
+    course = Course.here()
+    lesson = course.lesson(lesson) if lesson else None
+    if sheet and format == Format.csv:
+        raise CourseError("--format csv fills in no sheet. Leave out --format or --sheet.")
+    if not sheet and (column or format in (Format.canvas, Format.moodle)):
+        raise CourseError(
+            "The LMS takes back its own sheet. Download Canvas's gradebook export or Moodle's "
+            "grading worksheet, and give it as --sheet FILE."
+        )
+    from bayeslab_course.lms.export import export_csv, export_sheet
+
+    with course.locked():
+        if sheet:
+            _say(export_sheet(course, output, sheet, format, lesson, column))
+        else:
+            _say(export_csv(course, output, lesson))
+
+
+def _say(lines: list[str]) -> None:
+    from bayeslab_course.console import say
+
+    for line in lines:
+        say(line)

@@ -1,0 +1,98 @@
+"""`bayeslab roster`: a class list into the gradebook. Nobody is ever removed or given a new id."""
+
+from copy import deepcopy
+from pathlib import Path
+
+from bayeslab_course.course import Course
+from bayeslab_course.errors import CourseError
+from bayeslab_course.lms.people import Person
+from bayeslab_course.lms.roster import Roster
+from bayeslab_course.lms.sheets import Sheet, read_sheet
+from bayeslab_course.lms.wording import count, some
+
+
+def import_roster(course: Course, path: Path) -> list[str]:
+    """Import the students, and return what to tell the instructor."""
+    sheet = read_sheet(path)
+    people, notes = _distinct(sheet)
+    with course.gradebook() as gradebook:
+        roster = Roster(course, gradebook)
+        before, listed = deepcopy(roster.people), dict[str, int]()
+        matches = roster.match(list(people.values()))
+        for (line, person), student in zip(people.items(), matches, strict=True):
+            if student in listed:
+                raise CourseError(
+                    f"{path}: lines {listed[student]} and {line} are both the student {student}. "
+                    "Correct or delete one. Nothing was imported."
+                )
+            rivals = {each for each in roster.namesakes(person) if each in before}
+            if student is None and any(roster.people[each].keys for each in rivals - {*matches}):
+                notes.append(
+                    f"Line {line} was skipped: {person.label} may be {' or '.join(sorted(rivals))}. "
+                    "Import that student from a list with an `id` column, or use `collect --assign`."
+                )
+                continue
+            if student:
+                roster.update(student, person)
+            listed[student or roster.add(person)] = line
+        roster.imported = True
+        roster.save()
+    new = [student for student in listed if student not in before]
+    changed = sum(before[student] != roster.people[student] for student in before)
+    summary = f"{count(len(listed), 'student')} in {path.name}: {len(new)} new, {changed} updated."
+    given = {student: people[line].given_id for student, line in listed.items()}
+    shared = [s for s in listed if len(roster.named(roster.people[s].name)) > 1]
+    remarks = {
+        "New": new,
+        "Known by another id": [f"{given[s]} is {s}" for s in listed if given[s] not in ("", s)],
+        "Share a name, and are kept apart": sorted(shared),
+        "Not in this file, and kept": [student for student in before if student not in listed],
+    }
+    if not sheet.encoding.startswith("utf"):
+        notes.append(f"Read as {sheet.encoding}. If names look wrong, save the file as CSV UTF-8.")
+    return [summary, *(f"{text}: {some(ids)}" for text, ids in remarks.items() if ids), *notes]
+
+
+def list_roster(course: Course) -> list[str]:
+    with course.gradebook() as gradebook:
+        people = Roster(course, gradebook).people
+    width = max(map(len, people), default=0)
+    return [
+        f"{student:{width}}  {person.name}  {person.keys.get('email', '')}".rstrip()
+        for student, person in people.items()
+    ] or ["There are no students yet. Import them with `bayeslab roster FILE`."]
+
+
+def _distinct(sheet: Sheet) -> tuple[dict[int, Person], list[str]]:
+    """The people by line, without repeated rows and footers."""
+    people, seen, notes = dict[int, Person](), dict[tuple[str, str], int](), []
+    found = sheet.people()
+    usually_keyed = 2 * sum(bool(p.keys and p.name) for _, p in found) > len(found)
+    for row, person in found:
+        filled = [cell.strip() for cell in row.cells if cell.strip()]
+        footer = filled[0].lower().rstrip(":") in ("total", "totals", "sum", "count", "average")
+        prose = len(filled) == 1 and " " in filled[0] and usually_keyed
+        if not person.label or prose or (footer and "email" not in person.keys):
+            notes.append(f"Line {row.line} names no student, and was skipped: {filled[0][:60]}")
+            continue
+        # An address may be shared, where something else tells two students apart.
+        keys = [
+            (k, v.casefold())
+            for k, v in person.keys.items()
+            if k != "email" or len(person.keys) == 1
+        ]
+        keys = keys or [("name", person.name.casefold())]
+        if clash := next((key for key in keys if key in seen), None):
+            if person.keys and people[seen[clash]] == person:
+                continue
+            raise CourseError(
+                f"{sheet.path}: lines {seen[clash]} and {row.line} have the same {clash[0]}, "
+                f"{clash[1]!r}. Give each student an id of their own. Nothing was imported."
+            )
+        people[row.line] = person
+        seen.update(dict.fromkeys(keys, row.line))
+    if not people:
+        raise CourseError(
+            f"{sheet.path} names no students. If marking is anonymous, use a sheet that shows them."
+        )
+    return people, notes

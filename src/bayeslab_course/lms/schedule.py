@@ -1,0 +1,66 @@
+"""`bayeslab due` and `bayeslab extend`. Each returns what to tell the instructor."""
+
+from datetime import timedelta
+
+from bayeslab_course import deadlines
+from bayeslab_course.course import Course
+from bayeslab_course.errors import CourseError
+from bayeslab_course.lms.roster import Roster
+from bayeslab_course.lms.times import parse_time, shown, zone_for
+
+LONGEST_EXTENSION_DAYS = 366
+
+
+def due(
+    course: Course,
+    lesson: str,
+    when: str | None = None,
+    timezone: str | None = None,
+    clear: bool = False,
+) -> list[str]:
+    zone = zone_for(course, timezone)
+    if when and clear:
+        raise CourseError("Give a time or --clear, not both.")
+    try:
+        time = None if when is None else parse_time(when, zone, end_of_day=True)
+    except ValueError as cause:
+        raise CourseError(
+            f'The time {when!r} {cause}. Write it as "2026-01-30 17:00", '
+            "and give a zone with --timezone Europe/Berlin."
+        ) from None
+    with course.gradebook() as gradebook:
+        if time or clear:
+            deadlines.set_due_date(course, gradebook, lesson, time)
+        time, extra = deadlines.due_date(gradebook, lesson), deadlines.extensions(gradebook, lesson)
+    if time is None:
+        return [f"{lesson} has no due date."]
+    return [
+        f"{lesson} is due {shown(time, zone)}.",
+        *(f"  {student}: {shown(time + more, zone)}" for student, more in extra.items()),
+        *_policy(course),
+    ]
+
+
+def extend(
+    course: Course, lesson: str, name: str, days: float | None = None, hours: float | None = None
+) -> list[str]:
+    if days is None and hours is None:
+        raise CourseError("Say how long the extension is, with --days or --hours.")
+    length, zone = (days or 0) + (hours or 0) / 24, zone_for(course)
+    if not 0 <= length <= LONGEST_EXTENSION_DAYS:
+        raise CourseError(f"Give an extension of 0 to {LONGEST_EXTENSION_DAYS} days.")
+    with course.gradebook() as gradebook:
+        student = Roster(course, gradebook).find(name)
+        time = deadlines.extend(
+            course, gradebook, lesson, student, timedelta(seconds=round(length * 86400))
+        )
+    return [f"For {student}, {lesson} is due {shown(time, zone)}."]
+
+
+def _policy(course: Course) -> list[str]:
+    policy = deadlines.late_plugin(course)
+    if type(policy) is not deadlines.LatePolicy or policy.penalty_method == "zero":
+        return []
+    if not policy.percent_per_day:
+        return ["Late work loses nothing; see c.LatePolicy.percent_per_day in nbgrader_config.py."]
+    return [f"Late work loses {policy.percent_per_day:g}% of its score for each day begun."]
