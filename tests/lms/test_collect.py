@@ -204,3 +204,11 @@ def test_limits_and_damage(enrolled, take, tmp_path, monkeypatch):
     with pytest.raises(CourseError, match="not a whole zip"):
         collect(enrolled, LESSON, tmp_path / "cut.zip")
     assert held(enrolled) == {"s01": b"x"}
+
+
+def test_a_table_gives_canvas_work_its_times_but_none_is_guessed(enrolled, tmp_path):
+    rows = [["id", "submitted"], ["s01", "2026-01-30 15:30"], ["s02", "01/02/2026 10:00"]]
+    sheet = lms.write_csv(tmp_path / "times.csv", rows)
+    result = collect(enrolled, LESSON, lms.canvas_zip(tmp_path / "a.zip", LESSON, WORK), sheet)
+    assert (stamp(enrolled, "s01"), stamp(enrolled, "s02")) == ("2026-01-30 15:30:00 UTC", None)
+    assert "line 3" in result.notes[0] and result.untimed == ["s02"]

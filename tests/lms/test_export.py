@@ -117,6 +117,16 @@ def test_a_translated_worksheet(enrolled, give, tmp_path, out):
     give({"s02": (7, 0.5)})
     export_sheet(enrolled, out, lms.write_csv(tmp_path / "s.csv", [header, *rows]))
     assert column(out, "Bewertung") == ["", "7,5"]
+    assert "0 new, 0 updated" in import_roster(enrolled, tmp_path / "s.csv")[0]
+
+
+@pytest.mark.parametrize("maximum", ["n/a", "", '"1,000"'])
+def test_an_unreadable_maximum_stops_the_export(enrolled, give, tmp_path, out, maximum):
+    give({"s01": (8, 2)})
+    sheet = lms.moodle_sheet(tmp_path / "s.csv", LESSON, CLASS)
+    edit(sheet, "100.00", maximum)
+    with pytest.raises(CourseError, match="line 2: the maximum"):
+        export_sheet(enrolled, out, sheet)
 
 
 def test_anonymous_marking_without_a_roster(course, give, tmp_path, out):

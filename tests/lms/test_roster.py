@@ -104,3 +104,8 @@ def test_ids_that_become_alike_stay_apart_and_stay_put(course, tmp_path):
 )
 def test_safe_names(given, safe):
     assert safe_name(given) == safe
+
+
+def test_canvas_numbers_are_the_ids_where_the_sheet_has_no_others(course, tmp_path):
+    load(course, tmp_path, 'Student,ID,Section\n"01, Student",41.0,A\n"Student, Test",42,A\n')
+    assert list_roster(course) == ["41  Student 01"]

@@ -55,7 +55,7 @@ def fill_canvas(
             f"{lesson}: added a column, which Canvas will make a new assignment out of {maximum}. "
             "To fill one that is there, give --lesson and --column."
         )
-    top = number_in(points.cells[column]) if points else None
+    top = _maximum(sheet, points, column) if points and points.cells[column].strip() else None
     return notes + _fill(sheet, lesson, column, marks, rows, dict.fromkeys(rows, top))
 
 
@@ -67,8 +67,18 @@ def fill_moodle(
             f"{sheet.path} has no column for a grade in points. Set the assignment's grade type to "
             "Point in Moodle, and download the worksheet again."
         )
-    tops = {student: number_in(sheet.get(row, "maximum")) for student, row in rows.items()}
+    at = sheet.columns.get("maximum")
+    tops = {s: None if at is None else _maximum(sheet, row, at) for s, row in rows.items()}
     return _fill(sheet, lesson, sheet.columns["grade"], marks, rows, tops)
+
+
+def _maximum(sheet: Sheet, row: Row, column: int) -> float:
+    if (top := number_in(row.cells[column])) is None:
+        raise CourseError(
+            f"{sheet.path}, line {row.line}: the maximum {row.cells[column]!r} under "
+            f"{sheet.header[column]!r} is not a plain number. Write it as 100 or 12.5."
+        )
+    return top
 
 
 def _fill(

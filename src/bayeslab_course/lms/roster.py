@@ -98,7 +98,9 @@ class Roster:
         ]
 
     def add(self, person: Person) -> str:
-        wanted = safe_name(person.given_id) or safe_name(person.name.lower())
+        # A Canvas download has only a run-together name, which says more than its number.
+        number = person.keys.get("canvas", "") if person.first else ""
+        wanted = safe_name(person.given_id or number) or safe_name(person.name.lower())
         student = unused(
             wanted or safe_name(f"student-{person.keys.get('canvas', '')}"), self._taken
         )

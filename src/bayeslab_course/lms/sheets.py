@@ -77,7 +77,9 @@ class Sheet:
                 person = Person.named(name)
             elif not person.last:
                 person.last = "" if name == person.first else name.removeprefix(f"{person.first} ")
-        person.keys = {kind: key for kind in KINDS if (key := self.get(row, kind))}
+        for kind in KINDS:
+            if squash(key := self.get(row, kind)):
+                person.keys[kind] = re.sub(r"^(\d+)\.0$", r"\1", key)  # as pandas writes ids
         if not EMAIL.fullmatch(person.keys.get("email", "")):
             person.keys.pop("email", None)  # "n/a" must not make two people one
         where = f"{self.path}, line {row.line}"
@@ -158,12 +160,15 @@ def _fitted(path: Path, row: Row, header: list[str]) -> Row:
 
 def _recognise(header: list[str], rows: list[Row]) -> tuple[str, dict[str, int]]:
     columns, titles = _columns(header), {squash(cell) for cell in header}
-    if {"student", "id"} <= titles and titles & {"section", "sisuserid", "sisloginid"}:
+    if "id" in titles and (
+        {"student", "section"} <= titles or titles & {"sisuserid", "sisloginid"}
+    ):
         columns["canvas"] = columns.pop("id")
         return "canvas", columns
     if "participant" in columns and columns.keys() & {"grade", "maximum", "time"}:
         return "moodle", columns
     if translated := _translated_moodle(rows):
+        columns.pop("id", None)  # the participant's number, in some languages
         return "moodle", translated | columns
     if "participant" in columns:
         columns.setdefault("id", columns.pop("participant"))
@@ -181,7 +186,13 @@ def _translated_moodle(rows: list[Row]) -> dict[str, int]:
         return {}
     for at in range(len(columns) - 4, 2, -1):
         constant = len(columns[at]) == 1 and number_in(min(columns[at]))
-        if constant and len(columns[at + 1]) <= 2 and all(map(str.isalpha, columns[at + 1])):
+        times = all(cell == "-" or ":" in cell for cell in columns[at + 2] | columns[at + 3])
+        if (
+            constant
+            and times
+            and len(columns[at + 1]) <= 2
+            and all(map(str.isalpha, columns[at + 1]))
+        ):
             emails = [i for i in range(at) if any(map(EMAIL.fullmatch, columns[i]))]
             found = {"participant": 0, "grade": at - 1, "maximum": at, "time": at + 2}
             return (

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -52,8 +53,10 @@ def split_rows(text: str, delimiter: str) -> Iterable[tuple[int, list[str]]]:
 
 
 def number_in(cell: str) -> float | None:
-    text = cell.strip()
-    return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", text) else None
+    """None also for 1,000, which could be one or a thousand."""
+    text = unicodedata.normalize("NFKC", cell).strip()
+    readable = re.fullmatch(r"\d+(\.\d+|,\d\d?|,\d{4,})?([eE][-+]?\d\d?)?", text)
+    return float(text.replace(",", ".")) if readable else None
 
 
 def number_text(value: float) -> str:
