@@ -1,0 +1,91 @@
+"""The figures and trends that lesson 04 claims."""
+
+import numpy as np
+import pytest
+from lessons.switched import both_settings
+from scipy.stats import dirichlet
+from sklearn.naive_bayes import CategoricalNB
+
+from bayeslab.datasets import SMS
+
+lesson = both_settings("04", SMS)
+
+
+def p_no(lesson, outlook, alpha):
+    day = lesson.encoder.transform([[outlook, *lesson.today[1:]]])
+    return CategoricalNB(alpha=alpha).fit(lesson.codes, lesson.played).predict_proba(day)[0, 0]
+
+
+def test_today_by_hand(lesson):
+    matches = lesson.weather == lesson.today
+    assert not matches.all(axis=1).any()
+    density = matches.groupby(lesson.play).mean().prod(axis=1)
+    assert density.to_dict() == pytest.approx({"Yes": 2 / 243, "No": 36 / 625})
+    assert lesson.says(r"\frac{2}{243}") and lesson.says(r"\frac{36}{625}")
+    assert lesson.says(f"= {p_no(lesson, 'Sunny', 1e-9):.3f}.")
+
+
+def test_the_veto_and_its_repair(lesson):
+    assert lesson.joint["No"] == 0
+    assert lesson.says(f"0.795 to {p_no(lesson, 'Sunny', 1):.3f}")
+    assert lesson.says(f"from 0 to {p_no(lesson, 'Overcast', 1):.3f}")
+    assert p_no(lesson, "Overcast", 1e6) == pytest.approx(5 / 14, abs=1e-4)
+    assert lesson.tennis.category_count_[0][0].tolist() == [0, 2, 3]
+    assert lesson.days_agreed == 36
+
+
+def test_laplace_is_a_mean_under_dir_1_and_a_mode_under_dir_2(lesson):
+    counts = np.array([0, 2, 3])
+    laplace = lesson.smoothed_probabilities(counts[None], 1)[0]
+    assert laplace == pytest.approx([1 / 8, 3 / 8, 4 / 8])
+    assert laplace == pytest.approx(dirichlet.mean(counts + 1))
+    others = np.random.default_rng(0).dirichlet([1, 1, 1], 2000).T
+    assert dirichlet.pdf(laplace, counts + 2) >= dirichlet.pdf(others, counts + 2).max()
+    assert dirichlet.pdf(laplace, counts + 1) < dirichlet.pdf(counts / 5, counts + 1)
+
+
+def test_smoothing_changes_the_toy_verdict(lesson):
+    at_one = np.interp(1, lesson.toy_alphas, lesson.toy_spam)
+    assert at_one == pytest.approx(49 / 57)
+    assert lesson.says(f"49/57 = {at_one:.2f}")
+    assert lesson.toy_spam[0] < 0.01
+    assert lesson.toy_spam[-1] == pytest.approx(0.5, abs=0.01)
+
+
+def test_zero_counts_are_the_rule(lesson):
+    assert np.mean(lesson.unseen["ham"] | lesson.unseen["spam"]) > 0.75
+    assert lesson.vetoed.any()
+    assert lesson.vectoriser.build_analyzer()("I'll") == ["ll"]
+
+
+def test_the_filter_matches_scikit_learn(lesson):
+    assert lesson.agreement == len(lesson.X_test)
+
+
+def test_log_odds_are_a_sum_of_weights(lesson):
+    ham, spam = lesson.spam_filter.predict_joint_log_proba(
+        lesson.vectoriser.transform([lesson.message])
+    )[0]
+    assert spam - ham == pytest.approx(lesson.prior_log_odds + lesson.weights[lesson.known].sum())
+
+
+def test_padding_beats_the_filter(lesson):
+    plain = "claim your free prize"
+    padded = plain + " home sorry later back" * 10
+    verdicts = lesson.spam_filter.predict(lesson.vectoriser.transform([plain, padded]))
+    assert verdicts.tolist() == ["spam", "ham"]
+
+
+def test_how_much_smoothing(lesson):
+    errors, accuracy = lesson.errors, 1 - lesson.errors.loc[1, "all"]
+    assert lesson.says(
+        f"{accuracy:.3f} on the SMS" if lesson.FULL_DATA else f"{accuracy:.2f} on the small set"
+    )
+    assert np.ptp(errors.loc[:1, "all"]) < 0.02
+    assert errors.loc[0.0001, "confident"] > 1.5 * errors.loc[1, "confident"]
+    assert errors.loc[1000, "all"] == pytest.approx(np.mean(lesson.labels == "spam"))
+
+
+def test_placeholders_are_telling_in_the_real_set_only(lesson):
+    assert (set(lesson.weights.nsmallest(2).index) == {"gt", "lt"}) == lesson.FULL_DATA
+    assert any("&lt;#&gt;" in text for text in lesson.texts) == lesson.FULL_DATA
