@@ -60,3 +60,4 @@ c.Autograde.autograde_preprocessors = [
 c.AssignLatePenalties.plugin_class = "bayeslab_course.deadlines.LatePolicy"
 c.GenerateFeedback.preprocessors = []
 c.GenerateFeedback.exporter_class = "bayeslab_course.pages.feedback.FeedbackExporter"
+c.ExportApp.plugin_class = "bayeslab_course.lms.plugin.SafeCsvExport"

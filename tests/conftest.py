@@ -42,7 +42,7 @@ def browser_page():
         quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
         browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
         page = browser.new_page(viewport={"width": 1300, "height": 1000})
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(60_000)
         # The Formgrader asks for MathJax from the internet.
         page.route(
             lambda url: "//127.0.0.1" not in url and url.startswith("http"), lambda r: r.abort()

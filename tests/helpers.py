@@ -1,6 +1,7 @@
 """Shared by the tests: lesson 03 as a student hands it in, and ways to read the marks."""
 
 import subprocess
+import sys
 import sysconfig
 from collections import Counter
 from functools import cache
@@ -73,9 +74,14 @@ def script(name):
     return str(Path(sysconfig.get_path("scripts"), name))
 
 
+# nbgrader's own entry point, less the optional parser that takes seconds to import.
+NBGRADER = "import sys; sys.modules['rfc3987_syntax'] = None; from nbgrader.apps.nbgraderapp import main; main()"
+
+
 def run(folder, name, *arguments, check=True, **options):
+    program = [sys.executable, "-c", NBGRADER] if name == "nbgrader" else [script(name)]
     done = subprocess.run(
-        [script(name), *map(str, arguments)],
+        [*program, *map(str, arguments)],
         cwd=folder,
         capture_output=True,
         encoding="utf-8",

@@ -11,6 +11,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from bayeslab_course.errors import CourseError
+from bayeslab_course.files import write_atomically
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from traitlets.config import Config
 
 CONFIG_FILE = "nbgrader_config.py"
+# The exchange puts these beside a submission, and finds the way back for feedback by them.
+EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,13 @@ class Course:
 
     def feedback(self, student: str, lesson: str) -> Path:
         return self.root / "feedback" / student / lesson / f"{lesson}.html"
+
+    def pass_on_exchange_files(self, student: str, lesson: str, folder: Path) -> None:
+        for path in (self.submitted(student, lesson) / name for name in EXCHANGE_FILES):
+            if path.is_file() and not path.is_symlink() and path.stat().st_size < 1000:
+                write_atomically(folder / path.name, path.read_bytes())
+            else:
+                (folder / path.name).unlink(missing_ok=True)
 
     def submitters(self, lesson: str) -> list[str]:
         found = (self.root / "submitted").glob(f"[!.]*/{lesson}")

@@ -20,6 +20,10 @@ from bayeslab_course.errors import CourseError
 from bayeslab_course.files import write_atomically
 from bayeslab_course.lesson import Lesson
 
+NBGRADER_PANELS = [
+    f"nbgrader.server_extensions.{name}"
+    for name in ("assignment_list", "course_list", "formgrader", "validate_assignment")
+]
 START_PAGE = """\
 # bayeslab
 
@@ -77,7 +81,7 @@ def open_lab(course: Course, page: Path, port: int, browser: bool) -> int:
     settings = {
         "jupyter_server_config.json": {"IdentityProvider": {"token": token}},
         "jupyter_server_config.d/nbgrader.json": {
-            "ServerApp": {"jpserver_extensions": {"nbgrader": False}}
+            "ServerApp": {"jpserver_extensions": dict.fromkeys(NBGRADER_PANELS, False)}
         },
         "labconfig/page_config.json": {
             "disabledExtensions": {
@@ -93,7 +97,8 @@ def open_lab(course: Course, page: Path, port: int, browser: bool) -> int:
         "ServerApp.root_dir": work,
         "ServerApp.allow_root": True,  # containers often have no other user
         "ServerApp.answer_yes": True,
-        "ServerApp.log_level": "WARN",
+        "ServerApp.log_level": "ERROR",
+        "LabApp.log_level": "ERROR",
         "LabApp.default_url": path,
         "LabApp.open_browser": browser,
     }

@@ -106,7 +106,8 @@ def test_ordinary_work_is_allowed_and_nothing_is_left(start):
         "import pandas, scipy.optimize, seaborn, matplotlib.pyplot as plt\n"
         "from concurrent.futures import ThreadPoolExecutor\n"
         "from bayeslab.datasets import load_play_tennis\n"
-        "ThreadPoolExecutor().submit(load_play_tennis).result().to_csv('mine.csv')\n"
+        "ThreadPoolExecutor().submit(load_play_tennis).result()\n"
+        "pandas.DataFrame([1]).to_csv('mine.csv')\n"
         "plt.plot([1, 2]); plt.show(); print(os.getpid())",
         seconds=60,
     )

@@ -71,7 +71,7 @@ def _card(exercise: Exercise, miss: Miss | None) -> Card:
     state = _state(miss)
     headline = f"`{exercise.name}`: {state.value}."
     if miss is None:
-        return Card(state, headline, f"It passes all {len(exercise.examples)} examples.")
+        return Card(state, headline, "It passes every example.")
     if state is State.OPEN:
         advice = "Replace each `raise NotImplementedError`, run that cell, then this one."
         return Card(state, headline, advice, hints=exercise.hints)
@@ -88,7 +88,7 @@ def _exercise_of(answer: Any) -> Exercise:
     name = answer if isinstance(answer, str) else getattr(answer, "__name__", None)
     if name in known:
         return known[name]
-    # An answer such as `gaussian_mle = np.mean` has another __name__.
+    # An answer that is a lambda, or an alias of a function, has another __name__.
     for caller in inspect.stack(context=0):
         for candidate, exercise in known.items():
             if answer is not None and caller.frame.f_globals.get(candidate) is answer:

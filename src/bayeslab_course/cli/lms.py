@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
+from bayeslab_course.cli.arguments import OneLesson
+from bayeslab_course.console import say
 from bayeslab_course.course import Course
 from bayeslab_course.errors import CourseError
 
 app = typer.Typer()
-PANEL = "Instructors"
-OneLesson = Annotated[str, typer.Argument(help="A lesson's name or number.")]
+command = app.command(rich_help_panel="Instructors")
 Zone = Annotated[
     str | None,
     typer.Option(help="Such as Europe/Berlin; default: the course's, else this computer's."),
@@ -25,7 +26,7 @@ class Format(StrEnum):
     moodle = "moodle"
 
 
-@app.command(rich_help_panel=PANEL)
+@command
 def roster(
     file: Annotated[Path | None, typer.Argument(help="A class list or an LMS grade sheet.")] = None,
 ) -> None:
@@ -37,7 +38,7 @@ def roster(
         _say(import_roster(course, file) if file else list_roster(course))
 
 
-@app.command(rich_help_panel=PANEL)
+@command
 def collect(
     lesson: OneLesson,
     path: Annotated[Path, typer.Argument(help="A zip, a folder or one notebook.")],
@@ -62,7 +63,7 @@ def collect(
         _say(collect(course, lesson, path, sheet, assign, timezone, replace).lines())
 
 
-@app.command(rich_help_panel=PANEL)
+@command
 def due(
     lesson: OneLesson,
     when: Annotated[
@@ -80,7 +81,7 @@ def due(
         _say(due(course, lesson, when, timezone, clear))
 
 
-@app.command(rich_help_panel=PANEL)
+@command
 def extend(
     lesson: OneLesson,
     student: Annotated[str, typer.Argument(help="An id, an email address or a name.")],
@@ -96,7 +97,7 @@ def extend(
         _say(extend(course, lesson, student, days, hours))
 
 
-@app.command(rich_help_panel=PANEL)
+@command
 def export(
     output: Annotated[Path, typer.Option("--output", "-o", help="The CSV file to write.")],
     format: Annotated[Format | None, typer.Option(help="Default: the sheet's, else csv.")] = None,
@@ -124,7 +125,5 @@ def export(
 
 
 def _say(lines: list[str]) -> None:
-    from bayeslab_course.console import say
-
     for line in lines:
         say(line)

@@ -193,8 +193,7 @@ class _Batch:
         update_record(notebook, scores=auto_scores(notebook))
         # The notebook is written last: until it is there, a new run does this student again.
         self.recorder.record(student, notebook, read_graded(path), pending.timestamp)
-        if pending.timestamp:
-            write_atomically(path.with_name("timestamp.txt"), f"{pending.timestamp} UTC")
+        self.course.pass_on_exchange_files(student, self.lesson, path.parent)
         write_atomically(path, writes(from_dict(notebook)))
         self.outcome.graded += 1
         self.outcome.notes[student] = notes_of(notebook)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import nbformat
 from charset_normalizer import from_bytes
 
+from bayeslab_course.course import EXCHANGE_FILES
 from bayeslab_course.grading.notes import Note, flag, is_refused, refusal, repair
 from bayeslab_course.grading.rebuild import rebuild
 from bayeslab_course.lesson import Role
@@ -34,7 +35,7 @@ def candidate_files(folder: Path) -> list[Path]:
         path
         for path in folder.rglob("*")
         if not path.is_dir()
-        and path.name != "timestamp.txt"
+        and path.name not in EXCHANGE_FILES
         and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
     ]
     files.sort(key=lambda p: (p.name != f"{folder.name}.ipynb", ".ipynb" not in p.name.lower(), p))

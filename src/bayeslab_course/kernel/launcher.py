@@ -51,10 +51,9 @@ class Launcher:
                     self._open()
                 folder = Path(tempfile.mkdtemp(dir=self._scratch))
                 process = self._parent or self._python("app")
-                assert process.stdin and process.stdout
                 request.update(folder=str(folder), grader=os.getpid())
                 print(json.dumps(request), file=process.stdin, flush=True)
-                pid = int(process.stdout.readline()) if self._parent else process.pid
+                pid = int(process.stdout.readline()) if process.stdout else process.pid
                 return psutil.Process(pid), folder
             except (OSError, ValueError, psutil.Error) as error:
                 raise GraderFault(

@@ -30,7 +30,7 @@ uname:63:160 sysinfo:99:179 getrandom:318:278 exit:60:93 exit_group:231:94
 # Allowed for some arguments only.
 RESTRICTED = """
 open:2:- openat:257:56 clone:56:220 kill:62:129 tgkill:234:131 prlimit64:302:261 prctl:157:167
-fcntl:72:25 ioctl:16:29 socketpair:53:199
+fcntl:72:25 ioctl:16:29 socketpair:53:199 sched_setscheduler:144:119
 """
 # Column in the tables above, the kernel's id for the architecture, and the number of seccomp().
 MACHINES = {"x86_64": (1, 0xC000003E, 317), "aarch64": (2, 0xC00000B7, 277)}
@@ -38,6 +38,7 @@ FIRST_MODERN_CALL = 424
 
 LOAD, AND, IF_EQUAL, IF_AT_LEAST, RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 ALLOW, DENY, UNKNOWN = 0x7FFF0000, 0x50000 | errno.EPERM, 0x50000 | errno.ENOSYS
+PRETEND = 0x50000  # do nothing, and report success
 CLONE_THREAD, PR_SET_NAME, SOCK_STREAM = 0x10000, 15, 1
 F_SETOWN, F_SETLEASE, F_SETOWN_EX = 8, 1024, 15
 TCGETS, TIOCGWINSZ, FIONBIO, FIONCLEX, FIOCLEX = 0x5401, 0x5413, 0x5421, 0x5450, 0x5451
@@ -68,6 +69,8 @@ def _program(column: int, architecture: int) -> list[bytes]:
         "clone": _when(0, [CLONE_THREAD], mask=CLONE_THREAD),
         "kill": _when(0, [os.getpid()]),
         "tgkill": _when(0, [os.getpid()]),
+        # ZeroMQ calls this in each new thread, and aborts if it fails.
+        "sched_setscheduler": [_step(RETURN, PRETEND)],
         "prlimit64": _when(0, [0]),
         "prctl": _when(0, [PR_SET_NAME]),
         "fcntl": _when(1, [F_SETOWN, F_SETOWN_EX, F_SETLEASE], then=DENY),  # these send signals

@@ -26,12 +26,9 @@ def write_feedback(course: Course, lesson: str) -> int:
         for student in track(students, f"Feedback on {lesson}", len(students)):
             graded = Lesson.read(course.autograded(student, lesson))
             page = feedback_page(gradebook, graded, student, marks.get(student))
-            write_atomically(course.feedback(student, lesson), page)
-            # The exchange matches feedback to a submission by this file.
-            if (stamp := course.submitted(student, lesson) / "timestamp.txt").is_file():
-                write_atomically(
-                    course.feedback(student, lesson).with_name(stamp.name), stamp.read_bytes()
-                )
+            path = course.feedback(student, lesson)
+            write_atomically(path, page)
+            course.pass_on_exchange_files(student, lesson, path.parent)
     return len(students)
 
 

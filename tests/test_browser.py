@@ -1,0 +1,130 @@
+"""A learner in JupyterLab and a marker in the Formgrader, in real Chromium."""
+
+import os
+import socket
+import subprocess
+import time
+import urllib.error
+import urllib.request
+from contextlib import contextmanager
+
+import psutil
+import pytest
+from helpers import LESSON, PRIORS, run, script, solved
+from lms_downloads import read_csv
+
+from bayeslab_course.grading.batch import grade
+from bayeslab_course.lms.export import export_csv
+from bayeslab_course.sample_class import hand_in
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.2)
+
+
+@contextmanager
+def serving(command, course, home):
+    """Run a Jupyter server, with the port in place of "PORT", and with nobody's own settings."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    folders = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
+    server = psutil.Popen(
+        [str(port) if word == "PORT" else word for word in command],
+        cwd=course.root,
+        env={**os.environ, **folders, "JUPYTER_TOKEN": ""},
+        stdout=subprocess.PIPE,
+        text=True,
+    )
+
+    def listening():
+        with socket.socket() as client:
+            return client.connect_ex(("127.0.0.1", port)) == 0
+
+    try:
+        wait_until(listening)
+        yield server, f"http://127.0.0.1:{port}"
+    finally:
+        server.terminate()
+        server.communicate(timeout=60)
+
+
+def test_a_learner_solves_an_exercise(new_course, browser_page, tmp_path):
+    course, page = new_course(), browser_page
+    command = [script("bayeslab"), "study", "--no-browser", "--port", "PORT"]
+    with serving(command, course, tmp_path) as (server, address):
+        with pytest.raises(urllib.error.HTTPError, match="403"):
+            urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+                f"{address}/api/contents"
+            )
+        page.goto(server.stdout.readline().split()[-1])
+        page.get_by_role("link", name="Gaussian naive Bayes").click()
+        assert page.request.get(f"{address}/formgrader").status == 404
+        assert "Nbgrader" not in page.locator("#jp-MainMenu").inner_text()
+        notebook = page.locator(".jp-NotebookPanel", has_text="You find an iris").or_(
+            page.locator(".jp-NotebookPanel", has_text="class_priors")
+        )
+        notebook.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]').wait_for()
+
+        notebook.get_by_text("bayeslab.use_style()").click()
+        for _ in range(8):
+            page.keyboard.press("Shift+Enter")
+        notebook.get_by_text("class_priors: not attempted.").wait_for()
+
+        notebook.locator(".cm-content", has_text="def class_priors").click()
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.insert_text(PRIORS)
+        page.keyboard.press("Shift+Enter")
+        page.keyboard.press("Shift+Enter")
+        notebook.get_by_text("class_priors: right.").wait_for()
+
+        notebook.locator(".jp-WindowedPanel-outer").evaluate("panel => panel.scrollTop = 1800")
+        notebook.locator(".noUi-handle").press("ArrowLeft")
+        notebook.locator('img[alt*="virginica prior = 0.35"]').wait_for()
+
+        page.keyboard.press("ControlOrMeta+s")
+        wait_until(
+            lambda: "return_counts=True)[1]" in course.work(LESSON).read_text(encoding="utf-8")
+        )
+    assert f"{LESSON}: 2/17" in run(course.root, "bayeslab", "check", "03").stdout
+
+
+def test_a_mark_from_the_formgrader_survives_and_is_exported(new_course, browser_page, tmp_path):
+    course, page = new_course(), browser_page
+    hand_in(
+        course,
+        LESSON,
+        "s1",
+        solved(**{"written-independence": "Within a class.<script>document.title='x'</script>"}),
+    )
+    grade(course, LESSON, ["s1"])
+
+    def stored():
+        with course.gradebook() as gradebook:
+            return gradebook.find_grade("written-independence", LESSON, LESSON, "s1").manual_score
+
+    with course.gradebook() as gradebook:
+        submission = gradebook.find_submission_notebook(LESSON, LESSON, "s1").id
+    command = [
+        script("jupyter-lab"),
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--port",
+        "PORT",
+    ]
+    with serving([*command, "--IdentityProvider.token=marker"], course, tmp_path) as (_, address):
+        page.goto(f"{address}/api/status?token=marker")
+        page.goto(f"{address}/formgrader/submissions/{submission}/")
+        page.get_by_text("says that the assumption is conditional on the class").wait_for()
+        assert page.title() != "x"
+        page.wait_for_function("window.grades && grades.loaded")
+        page.locator("input#written-independence").fill("2.5")
+        page.keyboard.press("Tab")
+        wait_until(lambda: stored() == 2.5)
+
+    grade(course, LESSON, ["s1"], force=True)
+    export_csv(course, tmp_path / "grades.csv")
+    assert read_csv(tmp_path / "grades.csv")[0][LESSON] == "19.5"

@@ -1,0 +1,154 @@
+"""The command as a newcomer meets it: mistakes, the demo, the wheel and the bundle."""
+
+import csv
+import os
+import subprocess
+import sys
+import zipfile
+
+import nbformat
+import pytest
+from helpers import CHECKOUT, FULL, LESSON, WRONG_PRIORS, blank, lesson_pair, run, solved
+
+from bayeslab_course.bundle import write_bundle
+from bayeslab_course.course import Course
+from bayeslab_course.errors import CourseError
+from bayeslab_course.lesson import Role, regions
+from bayeslab_course.self_check import check_work, show_answer
+
+
+@pytest.fixture(scope="module")
+def course(new_course):
+    return new_course()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        ("grade 99", "There is no lesson '99'. Choose one of: 01-bayes-theorem"),
+        ("grade 3", "bayeslab collect 3"),
+        ("grade 03 --student nobody", "submitted/nobody/"),
+        ("feedback 03", "Run `bayeslab grade"),
+        ("report 03", "Run `bayeslab grade"),
+        ("check", "Start with `bayeslab study`"),
+        ("check --answer nothing", "Choose one of:"),
+        ("study --fresh", "Say which lesson"),
+        ("init source", "is not an empty folder"),
+        ("demo --dir source", "was not made by the demo"),
+        ("bundle -o nbgrader_config.py", "not the name of a zip file"),
+    ],
+)
+def test_a_mistake_gets_advice(course, arguments, advice):
+    done = run(course.root, "bayeslab", *arguments.split(), check=False)
+    assert done.returncode == 1
+    assert advice in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_outside_a_course(tmp_path):
+    done = run(tmp_path, "bayeslab", "release", check=False)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "bayeslab init DIR" in done.stderr
+
+
+def test_help_imports_nothing_heavy(tmp_path):
+    imported = run(
+        tmp_path, "bayeslab", "--help", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
+    ).stderr
+    assert "typer" in imported
+    assert not [name for name in ("nbgrader", "nbformat", "numpy") if name in imported]
+
+
+def test_study_and_check(new_course, capsys):
+    course = new_course()
+    run(course.root, "bayeslab", "study", "--no-lab")
+    assert course.work(LESSON).read_bytes() == course.release(LESSON).read_bytes()
+    nbformat.write(solved(class_priors=WRONG_PRIORS), course.work(LESSON))
+    mine = course.work(LESSON).read_bytes()
+    run(course.root, "bayeslab", "study", "--no-lab")
+
+    check_work(course, course.lessons())
+    printed = capsys.readouterr().out
+    assert f"{LESSON}: 15/17" in printed
+    assert "These are counts." in printed
+    assert "01-bayes-theorem: not started" in printed
+    assert not (course.root / "gradebook.db").exists()
+
+    for _ in range(2):
+        run(course.root, "bayeslab", "study", "03", "--fresh", "--no-lab")
+    assert course.work(LESSON).with_stem(f"{LESSON}-old-1").read_bytes() == mine
+    assert course.work(LESSON).read_bytes() == course.release(LESSON).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("class_priors", "return_counts"), ("written-lucky-split", "Marking guide")]
+)
+def test_model_answers_on_request(capsys, name, words):
+    show_answer(CHECKOUT, CHECKOUT.lessons(), name)
+    printed = capsys.readouterr().out
+    assert words in printed
+    assert "BEGIN" not in printed
+
+
+def test_the_bundle_runs_by_itself(course, tmp_path):
+    write_bundle(course, ["04-laplace-smoothing"], tmp_path / "lessons.zip")
+    with zipfile.ZipFile(tmp_path / "lessons.zip") as archive:
+        archive.extractall(tmp_path)
+    folder = tmp_path / "bayeslab-lessons"
+    assert sorted(p.name for p in folder.iterdir()) == [
+        "README.md",
+        "environment.yml",
+        "pyproject.toml",
+        "release",
+        "src",
+    ]
+    assert [p.name for p in (folder / "release").iterdir()] == ["04-laplace-smoothing"]
+    assert "nbgrader" not in (folder / "pyproject.toml").read_text(encoding="utf-8")
+    code = "from bayeslab import datasets; datasets.load_play_tennis(); print(datasets.__file__)"
+    assert str(folder) in subprocess.check_output(
+        [sys.executable, "-c", code], cwd=folder / "src", text=True
+    )
+
+
+def test_a_leak_or_a_stale_release_stops_the_bundle(new_course, tmp_path):
+    course, target = new_course(), tmp_path / "lessons.zip"
+    solution = regions(lesson_pair()[0].cells(Role.ANSWER)[-1].source, "SOLUTION")[0]
+    course.release("01-bayes-theorem").with_name("notes.txt").write_text(solution, encoding="utf-8")
+    with pytest.raises(CourseError, match="notes.txt holds the hidden part of MyGaussianNB"):
+        write_bundle(course, ["01-bayes-theorem"], target)
+    nbformat.write(solved(), course.release(LESSON))
+    with pytest.raises(CourseError, match="is not current"):
+        write_bundle(course, [LESSON], target)
+    assert not target.exists()
+
+
+def test_the_demo_from_a_wheel(tmp_path):
+    site, python = tmp_path / "site", [sys.executable, "-m"]
+    subprocess.run(
+        [*python, "hatchling", "build", "-t", "wheel", "-d", tmp_path],
+        cwd=CHECKOUT.root,
+        check=True,
+    )
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(site)
+    installed = {**os.environ, "PYTHONPATH": str(site)}
+    assert (site / "bayeslab" / "data" / "PlayTennis.csv").is_file()
+
+    for _ in range(2):
+        printed = run(tmp_path, "bayeslab", "demo", "03", env=installed).stdout
+    course = Course(tmp_path / "bayeslab-demo")
+    assert printed.strip().endswith(f"{LESSON}.html")
+    with (course.root / "grades.csv").open(encoding="utf-8-sig") as sheet:
+        marks = {next(iter(row.values())): row[LESSON] for row in csv.DictReader(sheet)}
+    assert (marks["right"], marks["blank"], marks["absent"]) == (str(sum(FULL.values())), "0", "")
+    assert float(marks["wrong"]) < float(marks["right"])
+
+    # The installed package carries the solutions, and must be out of a kernel's reach.
+    secret = site / "bayeslab_course" / "course_files" / "source" / LESSON / f"{LESSON}.ipynb"
+    assert secret.is_file()
+    notebook = blank()
+    notebook.cells.append(nbformat.v4.new_code_cell(f"open({str(secret)!r})"))
+    nbformat.write(notebook, course.submitted("blank", LESSON) / f"{LESSON}.ipynb")
+    printed = run(course.root, "bayeslab", "grade", "03", env=installed).stdout
+    graded = course.autograded("blank", LESSON).read_text(encoding="utf-8")
+    assert "PermissionError" in graded or "WITHOUT isolation" in printed

@@ -1,0 +1,110 @@
+"""What holds for every lesson, with plain nbgrader in real kernels."""
+
+import ast
+import re
+import shutil
+
+import nbformat
+import pytest
+from helpers import CHECKOUT, LESSON, lesson_pair, run, scores
+
+from bayeslab_course.grading.code import analyse
+from bayeslab_course.lesson import Role, exercise_of, grade_id, points
+from bayeslab_course.release import build_release
+from bayeslab_course.sample_class import hand_in
+
+LESSONS = CHECKOUT.lessons()
+each_lesson = pytest.mark.parametrize("name", LESSONS)
+
+
+@each_lesson
+def test_the_committed_release_is_current(name):
+    fresh = nbformat.writes(build_release(CHECKOUT, name)) + "\n"
+    assert CHECKOUT.release(name).read_text(encoding="utf-8") == fresh, "Run `bayeslab release`."
+
+
+@each_lesson
+def test_conventions(name):
+    source, release = lesson_pair(name)
+    assert list(CHECKOUT.source(name).parent.glob("[!.]*")) == [CHECKOUT.source(name)]
+    assert not any(cell.get("outputs") for cell in source.notebook.cells)
+    assert len(source.cells(Role.SETUP)) == 1
+    assert 3 <= len(source.answers()) <= 5
+    assert 1 <= len(source.cells(Role.WRITTEN)) <= 2
+    for cell in release.cells(Role.ANSWER, Role.TEST, Role.DEMO):
+        assert not any(
+            isinstance(node, ast.Import | ast.ImportFrom)
+            for node in ast.walk(ast.parse(cell.source))
+        )
+    prose = "\n".join(cell.source for cell in release.cells(Role.TEXT))
+    for exercise, cell in release.answers().items():
+        assert "# TODO" in cell.source
+        assert not analyse(source.answers()[exercise].source).needs & source.answers().keys()
+        assert f"bayeslab.check({exercise})" in release.tests(exercise)[0].source
+        assert f"`{exercise}` ({sum(map(points, release.tests(exercise))):g} points)" in prose
+        assert exercise in release.notebook.cells[-1].source
+    for number, cell in enumerate(source.cells(Role.WRITTEN), start=1):
+        assert grade_id(cell).startswith("written-")
+        assert "BEGIN MARK SCHEME" in cell.source
+        assert f"Written question {number} ({points(cell):g} points)" in prose
+    assert {cell.source for cell in release.cells(Role.WRITTEN)} == {"YOUR ANSWER HERE"}
+
+
+@each_lesson
+def test_the_syllabus_agrees(name):
+    source = lesson_pair(name)[0]
+    minutes = re.search(r"About (\d+) minutes", source.notebook.cells[0].source)[1]
+    coded, written = (sum(map(points, source.cells(role))) for role in (Role.TEST, Role.WRITTEN))
+    syllabus = (CHECKOUT.root / "docs" / "syllabus.md").read_text(encoding="utf-8")
+    assert re.search(rf"\| {name[:2]} .* \| {minutes} \| {coded:g} \+ {written:g} \|", syllabus)
+
+
+@each_lesson
+def test_an_untouched_release_runs_to_its_end(name, capsys):
+    variables = {"__name__": "__main__"}
+    for cell in lesson_pair(name)[1].cells(Role.SETUP, Role.ANSWER, Role.TEST, Role.DEMO):
+        exec(cell.source, variables)
+    printed = capsys.readouterr().out
+    assert printed.count(": not attempted.") == len(lesson_pair(name)[1].answers())
+    assert "0 of " in printed.splitlines()[-1]
+
+
+@pytest.fixture(scope="module")
+def course(new_course):
+    course = new_course()
+    shutil.rmtree(course.root / "release")
+    run(course.root, "nbgrader", "generate_assignment", "*")
+    return course
+
+
+@each_lesson
+def test_plain_nbgrader_releases_the_same_bytes(course, name):
+    assert (
+        course.release(name).read_text("utf-8").strip()
+        == CHECKOUT.release(name).read_text("utf-8").strip()
+    )
+
+
+@each_lesson
+def test_the_solution_earns_everything_and_the_blank_nothing(course, name):
+    source, release = lesson_pair(name)
+    hand_in(course, name, "instructor", source.notebook)
+    hand_in(course, name, "blank", release.notebook)
+    run(course.root, "nbgrader", "autograde", name)
+    most = {
+        exercise_of(cell): sum(map(points, source.tests(cell.id)))
+        for cell in source.cells(Role.ANSWER)
+    }
+    assert scores(course, "instructor", name) == most
+    assert scores(course, "blank", name) == dict.fromkeys(most, 0)
+
+
+def test_validate_names_the_open_exercises_without_our_settings(tmp_path):
+    notebook = lesson_pair()[1].notebook
+    quick = nbformat.v4.new_notebook(
+        cells=[c for c in notebook.cells if grade_id(c)], metadata=notebook.metadata
+    )
+    nbformat.write(quick, tmp_path / f"{LESSON}.ipynb")
+    report = run(tmp_path, "nbgrader", "validate", f"{LESSON}.ipynb").stdout
+    assert "VALIDATION FAILED ON 4 CELL(S)" in report
+    assert "MyGaussianNB: not attempted" in report
