@@ -40,12 +40,10 @@ def browser_page():
 
     with sync_playwright() as playwright:
         quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+        # The Formgrader asks for MathJax from the internet, and works without it.
+        quiet.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
         browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
         page = browser.new_page(viewport={"width": 1300, "height": 1000})
         page.set_default_timeout(60_000)
-        # The Formgrader asks for MathJax from the internet.
-        page.route(
-            lambda url: "//127.0.0.1" not in url and url.startswith("http"), lambda r: r.abort()
-        )
         yield page
         browser.close()

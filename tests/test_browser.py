@@ -63,10 +63,8 @@ def test_a_learner_solves_an_exercise(new_course, browser_page, tmp_path):
         page.get_by_role("link", name="Gaussian naive Bayes").click()
         assert page.request.get(f"{address}/formgrader").status == 404
         assert "Nbgrader" not in page.locator("#jp-MainMenu").inner_text()
-        notebook = page.locator(".jp-NotebookPanel", has_text="You find an iris").or_(
-            page.locator(".jp-NotebookPanel", has_text="class_priors")
-        )
-        notebook.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]').wait_for()
+        notebook = page.locator(".jp-NotebookPanel")
+        page.get_by_text("(ipykernel) | Idle").wait_for()
 
         notebook.get_by_text("bayeslab.use_style()").click()
         for _ in range(8):
@@ -120,7 +118,7 @@ def test_a_mark_from_the_formgrader_survives_and_is_exported(new_course, browser
         page.goto(f"{address}/formgrader/submissions/{submission}/")
         page.get_by_text("says that the assumption is conditional on the class").wait_for()
         assert page.title() != "x"
-        page.wait_for_function("window.grades && grades.loaded")
+        page.wait_for_function("window.formgrader?.grades?.loaded")
         page.locator("input#written-independence").fill("2.5")
         page.keyboard.press("Tab")
         wait_until(lambda: stored() == 2.5)

@@ -16,6 +16,10 @@ import numpy as np
 import pandas as pd
 from platformdirs import user_cache_path
 
+_PACKAGE = Path(__file__).resolve().parent
+# Inside an installed package, or else in the checkout.
+SMALL_SETS = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parents[1] / "data"
+
 Labelled = tuple[np.ndarray, np.ndarray]
 
 # What reading a truncated or foreign file can raise. NumPy tokenises the header of an array.
@@ -126,13 +130,11 @@ def pack_digits(X: np.ndarray, y: np.ndarray) -> bytes:
 
 
 def _small_file(name: str) -> bytes:
-    package = Path(__file__).parent
-    folder = package / "data" if (package / "data").is_dir() else package.parents[1] / "data"
     try:
-        return (folder / name).read_bytes()
+        return (SMALL_SETS / name).read_bytes()
     except OSError as error:
         raise DataUnavailable(
-            f"Cannot read {folder / name} ({error.strerror}). Restore it, or reinstall bayeslab."
+            f"Cannot read {SMALL_SETS / name} ({error.strerror}). Restore it, or reinstall bayeslab."
         ) from None
 
 

@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import nbformat
 
 import bayeslab
+from bayeslab.datasets import SMALL_SETS
 from bayeslab_course.course import Course
 from bayeslab_course.errors import CourseError
 from bayeslab_course.files import write_atomically
@@ -52,8 +53,7 @@ def _releases(course: Course, lessons: list[str]) -> dict[str, bytes]:
 
 def _package() -> dict[str, bytes]:
     package = Path(bayeslab.__file__).parent
-    data = package / "data" if (package / "data").is_dir() else package.parents[1] / "data"
-    return _read_tree(package, "src/bayeslab") | _read_tree(data, "src/bayeslab/data")
+    return _read_tree(package, "src/bayeslab") | _read_tree(SMALL_SETS, "src/bayeslab/data")
 
 
 def _instructions(lessons: list[str]) -> dict[str, bytes]:

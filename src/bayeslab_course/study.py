@@ -12,8 +12,6 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nbformat
-
 from bayeslab_course.console import say
 from bayeslab_course.course import Course
 from bayeslab_course.errors import CourseError
@@ -56,15 +54,9 @@ def prepare_work(course: Course) -> Path:
             links.append(f"- [{Lesson.read(release).title}]({lesson}/{copy.name})")
     if not links:
         raise CourseError("release/ holds no lesson. Run `bayeslab release` first.")
-    start = course.root / "work" / "start.ipynb"
+    start = course.root / "work" / "start.md"
     if not start.exists():
-        text = nbformat.v4.new_markdown_cell(START_PAGE.format(lessons="\n".join(links)))
-        kernel = {
-            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}
-        }
-        write_atomically(
-            start, nbformat.writes(nbformat.v4.new_notebook(cells=[text], metadata=kernel))
-        )
+        write_atomically(start, START_PAGE.format(lessons="\n".join(links)))
     return start
 
 
@@ -79,9 +71,17 @@ def open_lab(course: Course, page: Path, port: int, browser: bool) -> int:
     work, token, port = course.root / "work", secrets.token_hex(24), _free_port(port)
     path = f"/lab/tree/{page.relative_to(work).as_posix()}"
     settings = {
-        "jupyter_server_config.json": {"IdentityProvider": {"token": token}},
+        "jupyter_server_config.json": {
+            "IdentityProvider": {"token": token},
+            "MappingKernelManager": {"transport_encryption": "auto"},
+        },
         "jupyter_server_config.d/nbgrader.json": {
             "ServerApp": {"jpserver_extensions": dict.fromkeys(NBGRADER_PANELS, False)}
+        },
+        "labconfig/default_setting_overrides.json": {
+            "@jupyterlab/docmanager-extension:plugin": {
+                "defaultViewers": {"markdown": "Markdown Preview"}
+            }
         },
         "labconfig/page_config.json": {
             "disabledExtensions": {
