@@ -122,3 +122,10 @@ def test_learning_curves(lesson):
 def test_a_coarse_first_pass_draws_the_same_regions(name):
     full, quick = (find_regions(WORLDS[name].predict, [0, 1], BOX, 90, coarse) for coarse in (1, 3))
     assert np.array_equal(full.winner, quick.winner)
+
+
+def test_mahalanobis_distances_by_hand(lesson):
+    steps = np.array([[1, 1], [1, -1]])
+    along, across = np.diag(steps @ np.linalg.inv([[1, 0.8], [0.8, 1]]) @ steps.T)
+    assert lesson.says(f"its squared distance is {along:.1f}")
+    assert lesson.says(f"across the tilt, and costs {across:.0f}")

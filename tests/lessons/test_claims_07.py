@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 from sklearn.calibration import calibration_curve
+from sklearn.naive_bayes import GaussianNB
 
 from bayeslab.plots.generative import far_points_fit
 
@@ -98,3 +99,19 @@ def test_tumours(lesson):
     assert rival_sure < sure
     assert rival_wrong == 0
     assert np.corrcoef(lesson.radius, lesson.perimeter)[0, 1] > 0.99
+
+
+def test_few_points_in_many_features_have_no_mle(lesson):
+    X, y = lesson.X[:20], lesson.y[:20]
+    model = lesson.fit_all(X, y)["logistic regression"]
+    margins = (2 * y - 1) * model.decision_function(X)
+    assert margins.min() > 0
+    assert np.logaddexp(0, -2 * margins).mean() < np.logaddexp(0, -margins).mean()
+
+
+def test_copies_drown_out_unequal_priors(lesson):
+    once, copied = (
+        GaussianNB(priors=[0.9, 0.1]).fit(X[:4000], lesson.outcome[:4000]).predict(X[4000:])
+        for X in (lesson.once, lesson.copied)
+    )
+    assert copied.mean() > once.mean() + 0.1

@@ -12,6 +12,12 @@ X = np.array([[6.0, 2], [8, 7], [10, 3], [0, 0], [2, 4], [1, 1], [5, 3], [2, 2]]
 Y = np.array([1, 1, 1, 0, 0, 0, 0, 0])
 LINE = np.c_[[0.0, 1, 10, 11, 100, 101, 110, 111]]
 ENDS = np.c_[[1.0, 101.0]]
+# For five queries, of which the prior gives the first three to class 0.
+PRIOR_SIGNS = {
+    "no-prior": [0, 1, 1, 1, 1],
+    "weak-prior": [0, 0, 1, 1, 1],
+    "prior-reversed": [1, 1, 1, 1, 1],
+}
 
 
 def on_a_line(
@@ -49,6 +55,12 @@ BASICS = [
 
 # These follow an example in which the classifier has already predicted rightly.
 HABITS = [
+    Example(
+        "A single row to predict.",
+        lambda m: _labelled(m, 0, 1).predict(ENDS[1:]),
+        [1],
+        {"single-row": (IndexError, lambda got: np.ndim(got) == 0)},
+    ),
     Example(
         "A point so far out that both densities round to zero.",
         lambda m: _labelled(m, 0, 1).predict(np.array([[5000.0]])),
@@ -93,6 +105,10 @@ MISTAKES = {
     "no-prior": "The larger class gets no advantage: the score leaves out the log prior.",
     "weak-prior": "The prior has too little effect. It must enter the score as its log, and be "
     "added to the log density at its true size.",
+    "prior-reversed": "The prior helps the smaller class. Its log must be added to the log density: "
+    "nothing is subtracted or multiplied.",
+    "single-row": "With a single row, an axis goes missing. `np.squeeze` drops it, and so does "
+    "`multivariate_normal` in SciPy. `np.atleast_1d` puts it back.",
     "underflow": "An exp is formed that leaves the range of a float, so every class looks the same. "
     "Stay in log space.",
     "positions": "`predict` returns positions in `classes_`, not the labels at those positions.",

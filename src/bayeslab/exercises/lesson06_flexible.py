@@ -4,7 +4,15 @@ import numpy as np
 
 from bayeslab.checking.answer import Answer, Model, Result
 from bayeslab.checking.exercise import Example, Exercise
-from bayeslab.exercises.lesson06_common import BASICS, HABITS, MISTAKES, X, Y, on_a_line
+from bayeslab.exercises.lesson06_common import (
+    BASICS,
+    HABITS,
+    MISTAKES,
+    PRIOR_SIGNS,
+    X,
+    Y,
+    on_a_line,
+)
 
 DENSITY_MISTAKES = {
     **MISTAKES,
@@ -58,6 +66,7 @@ MY_KDE_CLASSIFIER = Exercise(
                     np.isclose(got[0][1], -6.23807) or np.isclose(got[0][1], -7.88599)
                 ),
                 "no-half": lambda got: np.isclose(got[0][1], -7.27487),
+                "no-brackets": lambda got: np.isclose(got[0][1], -55.55265),
                 "distance-not-squared": lambda got: np.isclose(got[0][1], -6.23691),
                 "not-averaged": np.add(WIDE_BUMPS, [1.098612, 0]),
                 "normaliser": lambda got: np.ptp(np.subtract(got, WIDE_BUMPS)) < 1e-4,
@@ -110,11 +119,7 @@ MY_KDE_CLASSIFIER = Exercise(
             "Class 0 has three votes to one, which moves the boundary from 1 to 1.55.",
             lambda m: on_a_line(m, [0.0] * 3, [2.0]).predict(np.c_[[0.7, 1.1, 1.4, 1.7, 2.5]]),
             [0, 0, 0, 1, 1],
-            {
-                "no-prior": [0, 1, 1, 1, 1],
-                "weak-prior": [0, 0, 1, 1, 1],
-                "prior-twice": [0, 0, 0, 0, 1],
-            },
+            {**PRIOR_SIGNS, "prior-twice": [0, 0, 0, 0, 1]},
         ),
         *HABITS,
     ],
@@ -126,6 +131,7 @@ MY_KDE_CLASSIFIER = Exercise(
         "bandwidth-as-variance": "The bandwidth is used as a variance. It is a standard deviation: the "
         "formula has h².",
         "no-half": "The bumps are too narrow: the exponent divides by h², where it needs 2h².",
+        "no-brackets": "The exponent is multiplied by h², not divided. `a / 2 * b` means `(a / 2) * b`.",
         "distance-not-squared": "The exponent has the distance, where it needs its square.",
         "not-averaged": "A class's bumps must be averaged: divide their sum by that class's own size.",
         "normaliser": "All values are off by the same amount. Check the normaliser (2πh²)^(d/2): its "
@@ -225,7 +231,7 @@ MY_MIXTURE_CLASSIFIER = Exercise(
                 np.c_[[0.7, 1.1, 1.4, 1.7, 2.5]]
             ),
             [0, 0, 0, 1, 1],
-            {"no-prior": [0, 1, 1, 1, 1], "weak-prior": [0, 0, 1, 1, 1]},
+            PRIOR_SIGNS,
         ),
         *HABITS,
     ],

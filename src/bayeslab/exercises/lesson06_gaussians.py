@@ -1,11 +1,22 @@
 """Hints, examples and known mistakes for lesson 06: one Gaussian for each class."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bayeslab.checking.exercise import Example, Exercise
-from bayeslab.exercises.lesson06_common import BASICS, HABITS, MISTAKES, X, Y, on_a_line
+from bayeslab.exercises.lesson06_common import (
+    BASICS,
+    HABITS,
+    MISTAKES,
+    PRIOR_SIGNS,
+    X,
+    Y,
+    on_a_line,
+)
 
 LEANING = np.array([[2.0, 2], [-2, -2], [1, -1], [-1, 1]])
+SQUARE = 1.5 * np.array([[1.0, 1], [1, -1], [-1, 1], [-1, -1]])
 STAR = 1e5 * np.vstack([np.eye(50), -np.eye(50)])
 PIXELS = np.array([[0], [201], [100], [250]], dtype=np.uint8)
 FLOOR = 2e-5  # the most that may be added to a variance
@@ -26,7 +37,7 @@ PRIOR = Example(
     "Class 0 has three times the points, which moves the boundary from 1 to 1.55.",
     lambda m: on_a_line(m, [-1.0, 1.0] * 3, [1.0, 3.0]).predict(np.c_[[0.7, 1.1, 1.4, 1.7, 2.5]]),
     [0, 0, 0, 1, 1],
-    {"no-prior": [0, 1, 1, 1, 1], "weak-prior": [0, 0, 1, 1, 1]},
+    PRIOR_SIGNS,
 )
 TILT = Example(
     "Two classes side by side, which both lean to the right. So does their boundary.",
@@ -47,6 +58,8 @@ MANY_FEATURES = Example(
 
 GAUSSIAN_MISTAKES = {
     **MISTAKES,
+    "weak-prior": "The prior has too little effect. Either it is added without its log, or the rest "
+    "of the score is too large: check the factor 1/2.",
     "all-rows": "The estimate describes the whole data set. Each point belongs with its own class's mean.",
     "not-divided": "The products of the gaps are summed, but not divided by the number of points.",
     "diagonal": "The entries off the diagonal are zero, as in naive Bayes. Here features may vary together.",
@@ -84,7 +97,8 @@ MY_QDA = Exercise(
         "`np.linalg.solve` applies the inverse. You need one distance for each row, not an m × m table.",
     ],
     examples=[
-        *BASICS,
+        replace(BASICS[0], signs={**BASICS[0].signs, "shapes-clash": ValueError}),
+        *BASICS[1:],
         MEANS,
         Example(
             "A covariance matrix for each class.",
@@ -134,11 +148,23 @@ MY_QDA = Exercise(
         ),
         PRIOR,
         TILT,
+        Example(
+            "Equal means. Class 0 has the larger variances, but its tilt gives it the smaller determinant.",
+            lambda m: m.fit(np.vstack([LEANING, SQUARE]), np.repeat([0, 1], 4)).predict(
+                np.array([[0.0, 0], [3, -3]])
+            ),
+            [0, 1],
+            {"determinant-of-diagonal": [1, 1]},
+        ),
         *HABITS,
         MANY_FEATURES,
     ],
     mistakes={
         **GAUSSIAN_MISTAKES,
+        "shapes-clash": "`fit` stops with an error. Print the shapes in it: each covariance must be "
+        "(d, d). A common cause is `np.cov`, which takes each row as a feature unless told otherwise.",
+        "determinant-of-diagonal": "log det Σ is computed from the variances alone. That works only "
+        "for a diagonal matrix. Look up `np.linalg.slogdet`.",
         "n-minus-1": "The divisor is n_c - 1 where the MLE has n_c. `np.cov` and pandas subtract 1 "
         "unless told otherwise.",
         "divided-by-n": "Each class's sum is divided by the size of the whole data set, not its own.",
@@ -204,13 +230,16 @@ MY_LDA = Exercise(
             {"integer-arithmetic": (TypeError, lambda got: True)},
             rtol=1e-7,
         ),
-        Example(
-            MIDPOINT.about,
-            MIDPOINT.run,
-            MIDPOINT.expected,
-            {**MIDPOINT.signs, "no-half": [0, 0, 0, 1], "no-constant": [1, 1, 1, 1]},
+        replace(
+            MIDPOINT, signs={**MIDPOINT.signs, "no-half": [0, 0, 0, 1], "no-constant": [1, 1, 1, 1]}
         ),
-        PRIOR,
+        replace(PRIOR, signs={**PRIOR_SIGNS, "strong-prior": ([0, 0, 0, 0, 1], [0, 0, 0, 0, 0])}),
+        Example(
+            "The same priors, with means 0 and 4. The boundary moves from 2 to 2.27.",
+            lambda m: on_a_line(m, [-1.0, 1.0] * 3, [3.0, 5.0]).predict(np.c_[[2.2, 2.4, 4]]),
+            [0, 1, 1],
+            {"strong-prior": [0, 0, 1]},
+        ),
         TILT,
         *HABITS,
         MANY_FEATURES,
@@ -220,6 +249,8 @@ MY_LDA = Exercise(
         "unbiased": "The divisor is too small: n - 1, n - C or each n_c - 1, where the MLE has n. "
         "`np.cov` and pandas subtract 1 unless told otherwise.",
         "unweighted": "The classes' covariances count equally. Weight each by its share of the points.",
+        "strong-prior": "The prior has too much effect. Add its log once, to -½ times the squared "
+        "distance. The Mahalanobis distance from `cdist` is not yet squared.",
         "one-class": "This is one class's covariance. The pooled one takes in every class.",
         "not-inverted": "The score uses the covariance, where it needs its inverse.",
         "no-half": "The boundary is twice as far from the origin as it should be. In the score, "

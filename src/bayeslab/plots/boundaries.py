@@ -135,7 +135,7 @@ def bumps(points: Sequence[float], bandwidths: Sequence[float]) -> None:
         ax.scatter(points, np.zeros(len(points)), color="black", zorder=3, clip_on=False)
         ax.set(title=f"$h$ = {h:g}", xlabel="$x$", xticks=range(-4, 9, 2))
     axes[0].set(ylabel="density", ylim=(0, None))
-    axes[-1].legend([thin[0], total], ["a bump on each point", "their sum"])
+    axes[-1].legend([thin[0], total], [f"each bump ÷ {len(points)}", "their sum"])
     show(
         figure,
         "Kernel density estimates from three points. A narrow bandwidth gives three spikes, a "
