@@ -89,3 +89,8 @@ def test_how_much_smoothing(lesson):
 def test_placeholders_are_telling_in_the_real_set_only(lesson):
     assert (set(lesson.weights.nsmallest(2).index) == {"gt", "lt"}) == lesson.FULL_DATA
     assert any("&lt;#&gt;" in text for text in lesson.texts) == lesson.FULL_DATA
+
+
+def test_a_habit_of_the_writer_is_telling_in_the_small_set_only(lesson):
+    assert (lesson.weights.idxmax() == "our") != lesson.FULL_DATA
+    assert lesson.says("the strongest sign of spam is *our*")

@@ -84,3 +84,11 @@ def test_the_floor_can_be_too_high(lesson):
     assert accuracy.idxmax() == 0.1
     assert accuracy[10] < accuracy[1] < accuracy[0.1]
     assert [lesson.floored[floor].predict([lesson.five])[0] for floor in (1e-9, 0.1)] == [8, 5]
+
+
+def test_under_a_huge_floor_the_narrowest_class_swallows_others(lesson):
+    model = lesson.floored[10]
+    assert np.log(model.var_).sum(axis=1).argmin() == 1
+    guesses = model.predict(lesson.X_test)
+    assert np.bincount(guesses[guesses != lesson.y_test]).argmax() == 1
+    assert lesson.says("That class is the 1")

@@ -36,8 +36,15 @@ SMOOTHED_PROBABILITIES = Exercise(
                     [[1 / 6, 3 / 6, 4 / 6], [0.5, 0.4, 0.3]],
                 ),
                 "wrong-k": [[1 / 7, 3 / 7, 4 / 7], [5 / 11, 4 / 11, 3 / 11]],
-                "columns": lambda got: np.allclose(np.sum(got, axis=0), 1),
-                "whole-table": lambda got: np.isclose(np.sum(got), 1),
+                "columns": (
+                    lambda got: np.allclose(np.sum(got, axis=0), 1),
+                    [[1 / 7, 3 / 8, 4 / 8], [5 / 7, 4 / 8, 3 / 8]],
+                ),
+                "whole-table": (
+                    lambda got: np.isclose(np.sum(got), 1),
+                    [[1 / 17, 3 / 17, 4 / 17], [5 / 17, 4 / 17, 3 / 17]],
+                ),
+                "totals-misplaced": ValueError,
                 "only-zeros": [[1 / 6, 2 / 6, 3 / 6], [4 / 9, 3 / 9, 2 / 9]],
             },
         ),
@@ -53,7 +60,11 @@ SMOOTHED_PROBABILITIES = Exercise(
             [[0.5, 0.5], [0.7, 0.3]],
         ),
         Example(
-            "No smoothing.", lambda f: f(np.array([[0, 1, 3]]), 0), [[0.0, 0.25, 0.75]], atol=1e-8
+            "No smoothing.",
+            lambda f: f(np.array([[0, 1, 3]]), 0),
+            [[0.0, 0.25, 0.75]],
+            {"zero-alpha": [[1 / 7, 2 / 7, 4 / 7]]},
+            atol=1e-8,
         ),
     ],
     mistakes={
@@ -61,8 +72,11 @@ SMOOTHED_PROBABILITIES = Exercise(
         "as in the Dirichlet's mode.",
         "denominator": SHARED_MISTAKES["denominator"],
         "wrong-k": "K is taken to be 2, or the number of rows. It is the number of columns.",
-        "columns": "The columns sum to 1. The counts of one class lie along a row.",
-        "whole-table": "The whole table sums to 1, where each row should.",
+        "columns": "The totals are taken down the columns. The counts of one class lie along a row.",
+        "whole-table": "One total serves the whole table. Each row needs its own.",
+        "totals-misplaced": "If the shapes do not broadcast, look at the row totals. They must form "
+        "a column, of shape (C, 1).",
+        "zero-alpha": "An alpha of 0 is replaced by 1. It should give the plain shares.",
         "only-zeros": "Only the zero counts are raised. Alpha is added to every count.",
         "alpha-ignored": SHARED_MISTAKES["alpha-ignored"],
         "integers": "A fractional alpha is lost: the padded counts are stored as integers.",
@@ -174,6 +188,12 @@ BAG_OF_WORDS = Exercise(
             [[0, 0], [0, 1]],
             {"drops-empty": [[0, 1]]},
         ),
+        Example(
+            "One word, 300 times.",
+            lambda f: f([["win"] * 300], ["win"]),
+            [[300]],
+            {"wraps-round": (OverflowError, [[44]])},
+        ),
     ],
     mistakes={
         "presence": "A repeated word counts once. Count every occurrence.",
@@ -184,6 +204,7 @@ BAG_OF_WORDS = Exercise(
         "substrings": "A word is also found inside longer words. Compare whole words.",
         "unknown-word": "A word outside the vocabulary is not skipped.",
         "drops-empty": "An empty message has lost its row. It should get a row of zeros.",
+        "wraps-round": "The counts are stored in 8 bits, which is too few for a long message.",
     },
 )
 
@@ -211,6 +232,7 @@ MY_MULTINOMIAL_NB = Exercise(
                 "denominator": lambda got: np.isclose(got[1][0], [4 / 7, 4 / 8]).any(),
                 "wrong-d": [[2 / 7, 5 / 7, 1 / 7], [4 / 9, 1 / 9, 5 / 9]],
                 "per-message": lambda got: np.isclose(got[1][0], [4 / 5, 4 / 4]).any(),
+                "averages": [[4 / 14, 7 / 14, 3 / 14], [5 / 13, 2 / 13, 6 / 13]],
                 "presence": [[2 / 7, 4 / 7, 1 / 7], [2 / 6, 1 / 6, 3 / 6]],
                 "columns": lambda got: np.allclose(np.sum(got, axis=0), 1),
                 "stores-logs": lambda got: np.allclose(np.exp(got), DICE),
@@ -244,6 +266,14 @@ MY_MULTINOMIAL_NB = Exercise(
             PRIOR_SIGNS,
         ),
         Example(
+            "Equal priors, and the dice (0.1, 0.89, 0.01) and (0.08, 0.46, 0.46).",
+            lambda m: m.fit(np.array([[9, 88, 0], [7, 45, 45]]), np.array([0, 1])).predict(
+                np.array([[1, 0, 0]])
+            ),
+            [0],
+            {"absent-words": [1]},
+        ),
+        Example(
             "A message with no known words goes to the larger class.",
             lambda m: m.fit(WORDS, 1 - Y).predict(np.array([[0, 0, 0]])),
             [1],
@@ -264,6 +294,8 @@ MY_MULTINOMIAL_NB = Exercise(
         "per-message": "The counts are divided by the class's number of messages, not of words.",
         "presence": "`fit` counts the messages that hold a word. It should count every occurrence.",
         "columns": "The columns sum to 1. The die of one class lies along a row.",
+        "averages": "The rows of a class are averaged before alpha is added. Add them up.",
+        "absent-words": "Words that the message lacks change its score. A count of 0 adds nothing.",
         "repeats-ignored": "A repeated word enters the score once. Its log is multiplied by its count.",
     },
 )

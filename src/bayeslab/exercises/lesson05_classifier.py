@@ -43,6 +43,14 @@ MY_KNN = Exercise(
     ],
     examples=[
         Example(
+            "Nearest first, the voters are 1 1 1 for one query and 1 1 0 for the other.",
+            lambda m: m.fit(LINE, np.array([0, 1, 1, 1, 1, 1]), n_neighbors=3).predict(
+                np.array([[11.2], [1.4]])
+            ),
+            [1, 1],
+            {"positions-among-voters": [0, 1], "vote-count": [3, 2]},
+        ),
+        Example(
             "Two classes that lie far apart.",
             lambda m: m.fit(LINE, SIDES, n_neighbors=3).predict(np.array([[0.8], [8.0], [15.0]])),
             [0, 1, 1],
@@ -139,7 +147,7 @@ MY_KNN = Exercise(
         ),
         Example(
             "A second fit on the same object.",
-            lambda m: m.fit(LINE, SIDES, n_neighbors=3).fit(LINE, 3 - SIDES).predict(ENDS),
+            lambda m: m.fit(ENDS[SIDES], SIDES, n_neighbors=3).fit(LINE, 3 - SIDES).predict(ENDS),
             [3, 2],
             {"keeps-state": (AttributeError, lambda got: True)},
         ),
@@ -151,6 +159,9 @@ MY_KNN = Exercise(
         ),
     ],
     mistakes={
+        "positions-among-voters": "`predict` returns the winner's position among the voters' "
+        "distinct labels. Look up the label at that position.",
+        "vote-count": "`predict` returns the winner's number of votes, not its label.",
         "farthest": "The class of the far points wins. The neighbours have the smallest distances.",
         "far-voters": "A query next to one class is given the other. Check the distances, term by "
         "term if you expanded the square, and that only the nearest points vote.",

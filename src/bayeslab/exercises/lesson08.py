@@ -78,6 +78,14 @@ MY_BERNOULLI_NB = Exercise(
             atol=1e-8,
         ),
         FIRST_PREDICTION,
+        Example(
+            "A blank picture. Class 0 is blank, and class 1 is all ink.",
+            lambda m: m.fit(np.array([[0, 0], [1, 1]]), np.array([0, 1])).predict(
+                np.array([[0, 0]])
+            ),
+            [0],
+            {"blank-favours-ink": [1]},
+        ),
         *binary_examples(absence=[0, 1, 1]),
         Example(
             "3,000 features. The point is one of class 1.",
@@ -101,6 +109,8 @@ MY_BERNOULLI_NB = Exercise(
         "coin: divide by the class's number of pictures.",
         "all-rows": "The estimates are based on all the pictures, not on those of one class.",
         "clipped": "The probabilities are clipped. Smoothing already keeps them away from 0 and 1.",
+        "blank-favours-ink": "Blank pixels favour the class with more ink. Each should add "
+        "log(1 - θ). On integers, `~X` is not 1 - X.",
         "absence": "Blank pixels do not count as they should: each adds log(1 - θ) to the score.",
         "input-type": "The code depends on the type of X. uint8 wraps round after 255, bool does not "
         "add up, and floats cannot index. Convert X first.",
@@ -137,6 +147,12 @@ CONFUSION_COUNTS = Exercise(
             [[0, 300], [0, 0]],
             {"wraps-round": [[0, 44], [0, 0]]},
         ),
+        Example(
+            "Twenty classes, and labels stored as uint8. One point of class 19 is called 0.",
+            lambda f: f(np.array([19], np.uint8), np.array([0], np.uint8), 20),
+            np.eye(20, k=-19, dtype=int).tolist(),
+            {"labels-wrap-round": lambda got: got[6][4] == 1},
+        ),
     ],
     mistakes={
         "transposed": "The rows are the predictions. They should be the true classes.",
@@ -145,6 +161,7 @@ CONFUSION_COUNTS = Exercise(
         "errors-only": "The diagonal is empty. Correct predictions are counted too.",
         "missing-class": "The size of the table depends on the labels that occur. Use n_classes.",
         "wraps-round": "The counts are stored as uint8, which wraps round after 255.",
+        "labels-wrap-round": "Arithmetic on uint8 labels wraps round after 255. Convert them first.",
     },
     bans=["confusion_matrix"],
 )
