@@ -40,13 +40,14 @@ CHANCE_IF_POSITIVE = Exercise(
                 "no-prior": 0.727273,
                 "specificity-as-false-alarms": 0.112676,
                 "misses-as-false-alarms": 0.307692,
-                "healthy-share": (0.210526, 0.25),
+                "healthy-share": 0.210526,
+                "two-parts": 0.25,
                 "swapped": 0.28,
                 "odds": 0.296296,
                 "healthy": 0.771429,
-                "brackets": 1.27,
+                "brackets": (1.27, 0.91),
                 "percentage": 22.8571,
-                "fixed-numbers": 1 / 6,
+                "fixed-numbers": (1 / 6, 0.08 / 0.0594),
                 "rounded": lambda got: got in (0.23, 0.229, 0.2286),
             },
         ),
@@ -69,13 +70,15 @@ CHANCE_IF_POSITIVE = Exercise(
         "concerns healthy people, so it comes from the specificity.",
         "healthy-share": "The chance of a false alarm is not weighted by the share of people who "
         "are healthy.",
+        "two-parts": "One quantity stands for both 0.99s of the worked sum. One of them is the "
+        "sensitivity, and the other is the share of people who are healthy.",
         "swapped": "Sensitivity and specificity have changed places. Sensitivity concerns the sick.",
         "odds": "These are the odds of sick against healthy. The evidence counts all positives, "
         "the true ones too.",
         "healthy": "This is the probability of being healthy, given a positive result.",
-        "brackets": "Only the first term of the evidence divides. Put brackets round the whole sum.",
+        "brackets": "Only a part of the evidence divides. Put brackets round the whole sum.",
         "percentage": "This is a percentage. Return a probability, between 0 and 1.",
-        "fixed-numbers": "This is the answer for the lesson's test. Use the three arguments.",
+        "fixed-numbers": "A number from the lesson's own test is built in. Use the three arguments.",
         "rounded": ROUNDED,
     },
 )
@@ -101,6 +104,7 @@ BAYES_UPDATE = Exercise(
                     [0.3125, 0.75, 1],
                     [0.454545, 1.090909, 1.454545],
                 ),
+                "moving-total": [0.151515, 0.278090, 0.271368],
                 "added": [0.260870, 0.304348, 0.434783],
                 "one-number": (2, 0.484848, 0.33, 1),
                 "rounded": lambda got: got[0] in (0.15, 0.152, 0.1515),
@@ -125,6 +129,7 @@ BAYES_UPDATE = Exercise(
         "wrong-evidence": "The proportions are right, but they do not sum to 1. The evidence is "
         "the sum of the products.",
         "added": "Prior and likelihood are added. Bayes' theorem multiplies them.",
+        "moving-total": "The total changes while you divide by it. Work out the evidence once, first.",
         "one-number": "This is a single number. Return a posterior for every hypothesis.",
         "dropped-zeros": "Impossible hypotheses are dropped. Keep them in place, with posterior 0.",
         "rounded": ROUNDED,
@@ -158,6 +163,12 @@ UPDATE_IN_SEQUENCE = Exercise(
                 "added": [0.764706, 0.235294],
                 "history": lambda got: np.shape(got) in [(3, 2), (4, 2)],
             },
+        ),
+        _example(
+            "Outcome 0, twice. It is an observation like any other.",
+            _on_arrays([0.5, 0.5], [[0.6, 0.4], [0.2, 0.8]], [0, 0]),
+            [0.9, 0.1],
+            {"zeros-as-nothing": [0.5, 0.5]},
         ),
         _example(
             "Four hypotheses and three outcomes, with zeros in the table.",
@@ -195,6 +206,8 @@ UPDATE_IN_SEQUENCE = Exercise(
         "history": "There is a posterior for every step. Return the last one only.",
         "log-of-zero": "A zero in the table turns into nan. If you take logs, note that 0 times "
         "the log of 0 is nan.",
+        "zeros-as-nothing": "Observations that are all 0 are taken for none. Test their number, not "
+        "their values.",
         "no-observations": "With no observations the loop never runs. The result is then the prior.",
         "underflow": "The product of many likelihoods rounds to 0. Normalise after every observation.",
     },
@@ -212,30 +225,32 @@ CHEAPEST_ACTIONS = Exercise(
     examples=[
         Example(
             "A miss costs 9 and a false alarm 1, so action 1 is best above a probability of 0.1.",
-            _on_arrays([[0.95, 0.05], [0.7, 0.3], [0.3, 0.7], [0.05, 0.95]], [[0, 9], [1, 0]]),
-            [0, 1, 1, 1],
+            _on_arrays([[0.7, 0.3], [0.95, 0.05], [0.3, 0.7], [0.05, 0.95]], [[0, 9], [1, 0]]),
+            [1, 0, 1, 1],
             {
                 "most-probable": [0, 0, 1, 1],
                 "transposed": [0, 0, 0, 1],
-                "dearest": [1, 0, 0, 0],
+                "dearest": [0, 1, 0, 0],
                 "no-posterior": [1, 1, 1, 1],
-                "from-one": [1, 2, 2, 2],
+                "from-one": [2, 1, 2, 2],
                 "costs": (
-                    [0.45, 0.7, 0.3, 0.05],
-                    [[0.45, 0.95], [2.7, 0.7], [6.3, 0.3], [8.55, 0.05]],
+                    [0.7, 0.45, 0.3, 0.05],
+                    [[2.7, 0.7], [0.45, 0.95], [6.3, 0.3], [8.55, 0.05]],
                 ),
-                "axis": ([0, 3], 7),
+                "axis": ([1, 3], 7),
             },
         ),
         Example(
             "Three actions and two hypotheses. The middle action hedges.",
             _on_arrays([[0.1, 0.9], [0.5, 0.5], [0.9, 0.1]], [[0, 8], [3, 3], [7, 0]]),
             [2, 1, 0],
+            {"no-reset": ([2, 2, 2], [2, 0, 0])},
         ),
         Example(
             "Three hypotheses, and gains. Action 2 has expected cost -1.5, and action 1 has -1.25.",
             _on_arrays([[0.5, 0.25, 0.25]], [[0, 1, 2], [-3, 0, 1], [0, -2, -4]]),
             [2],
+            {"whole-numbers": [1], "gains": [0]},
         ),
         Example(
             "Large costs.", _on_arrays([[0.5, 0.5]], [[90000, 0], [0, 80000], [70000, 70000]]), [1]
@@ -257,6 +272,11 @@ CHEAPEST_ACTIONS = Exercise(
         "from-one": "The actions are numbered from 1. Row numbers start at 0.",
         "costs": "These are expected costs. Return the number of the action that has the lowest.",
         "axis": "The lowest cost is sought across cases. Compare the actions within each case.",
+        "no-reset": "An earlier case seems to decide a later one. Start the search for the lowest "
+        "cost afresh for each case.",
+        "whole-numbers": "The second-best action wins. Are the expected costs cut to whole numbers, "
+        "by an array of integers? Does the sum cover all the hypotheses?",
+        "gains": "Gains are not counted as gains. A negative cost is lower than 0, and better.",
         "last-of-tie": "A tie goes to the last of the tied actions. It must go to the first.",
     },
 )

@@ -25,9 +25,12 @@ CLASS_PRIORS = Exercise(
         ),
         Example(
             "Labels with gaps.",
-            lambda f: f(np.array([5, 2, 5, 5])),
+            lambda f: f(np.array([10, 2, 10, 10])),
             [0.25, 0.75],
-            {"labels-as-positions": lambda got: len(got) != 2 or sum(got) == 0},
+            {
+                "labels-as-positions": lambda got: len(got) != 2 or sum(got) == 0,
+                "order": [0.75, 0.25],
+            },
         ),
         Example(
             "Labels that are text.",
@@ -66,10 +69,12 @@ NAIVE_LOG_DENSITY = Exercise(
                 "no-two-pi": [-1.79176, -2.29176, -3.79176],
                 "two-pi-once": [-2.71070, -3.21070, -4.71070],
                 "no-half": lambda got: np.allclose(np.subtract(got, got[0]), [0, -1, -4]),
+                "half-twice": [-3.62964, -3.87964, -4.62964],
+                "times-variance": [-3.62964, -11.6296, -165.630],
                 "no-root": [-7.25927, -7.75927, -9.25927],
                 "mean-of-features": [-1.81482, -2.06482, -2.81482],
                 "density": [0.0265258, 0.0160887, 0.00358987],
-                "sign": [3.62964, 4.12964, 5.62964],
+                "sign": ([3.62964, 4.12964, 5.62964], [-3.62964, -3.12964, -1.62964]),
                 "not-summed": lambda got: np.shape(got) == (3, 2),
             },
             rtol=1e-5,
@@ -95,6 +100,9 @@ NAIVE_LOG_DENSITY = Exercise(
         "no-two-pi": "Every value is d/2 · log(2π) too high: the normaliser lacks its 2π.",
         "two-pi-once": "The factor 2π enters once, but each of the d features brings its own.",
         "no-half": "The squared distance counts double: the factor 1/2 is missing from it.",
+        "half-twice": "The squared distance is halved twice, inside the bracket and outside it.",
+        "times-variance": "The squared distance is multiplied by the variance. Note that `a / 2 * b` "
+        "does not divide by b.",
         "no-root": "The normaliser counts double. It is a square root, so its log has a factor 1/2.",
         "mean-of-features": "The features' terms are averaged. A product of densities is a sum of logs.",
         "density": "This is the density. The exercise asks for its log.",
@@ -123,7 +131,11 @@ PROBABILITIES_FROM_SCORES = Exercise(
                 "columns": lambda got: np.allclose(np.sum(got, axis=0), 1),
                 "whole-table": lambda got: np.isclose(np.sum(got), 1),
                 "not-normalised": [[1, 0.367879], [0.135335, 1]],
-                "keepdims": [[0.731059, 0.324027], [0.0989380, 0.880797]],
+                "keepdims": (
+                    [[0.731059, 0.324027], [0.0989380, 0.880797]],
+                    [[0.268941, 0.731059], [0.0179862, 0.982014]],
+                    [[0.268941, 2.66939], [0.00492583, 0.982014]],
+                ),
             },
         ),
         Example(
@@ -216,8 +228,9 @@ MY_GAUSSIAN_NB = Exercise(
                 "n-minus-1": [[3, 7], [8, 18]],
                 "sd": [[1.41421, 2.16025], [2, 3]],
                 "all-rows": [[8.8, 6.4], [8.8, 6.4]],
+                "no-axis": lambda got: np.allclose(np.array(got).T, [13 / 3, 8.75]),
                 "pooled": [[2.8, 6.4], [2.8, 6.4]],
-                "large-floor": lambda got: np.ptp(np.subtract(got, [[2, 14 / 3], [4, 9]])) < 1e-9,
+                "large-floor": lambda got: np.ptp(got - np.array([[2, 14 / 3], [4, 9]])) < 1e-9,
             },
             rtol=1e-5,
         ),
@@ -242,6 +255,14 @@ MY_GAUSSIAN_NB = Exercise(
             lambda m: _on_a_line(m, [-1.0, 1.0] * 3, [1.0, 3.0], [1.1, 1.4, 1.7, 2.5]),
             [0, 0, 1, 1],
             {"no-prior": [1, 1, 1, 1], "prior-not-logged": [0, 1, 1, 1]},
+        ),
+        Example(
+            "The same, with the feature given twice. The boundary moves back to 1.27.",
+            lambda m: m.fit(
+                np.c_[[-1.0, 1] * 3 + [1, 3]] * [1, 1], np.repeat([0, 1], [6, 2])
+            ).predict(np.array([[1.1, 1.1], [1.4, 1.4]])),
+            [0, 1],
+            {"features-count-as-one": [0, 0]},
         ),
         Example(
             "Labels other than 0 and 1.",
@@ -272,6 +293,12 @@ MY_GAUSSIAN_NB = Exercise(
             {"underflow": [0]},
         ),
         Example(
+            "A point far from both classes, but nearer to class 1.",
+            lambda m: _on_a_line(m, [0.0, 2.0], [10.0, 12.0], [100.0]),
+            [1],
+            {"far-point": ([0], ValueError)},
+        ),
+        Example(
             "A second fit on the same object.",
             lambda m: (
                 m.fit(LINE, np.array([1, 1, 0, 0])).fit(LINE, np.array([0, 0, 1, 1])).read("means_")
@@ -292,21 +319,27 @@ MY_GAUSSIAN_NB = Exercise(
         "uniform": "Every class got the same prior. The MLE is the class's share of the points.",
         "log-priors": "`priors_` holds logs. Store the shares, and take the log in `predict`.",
         "all-rows": "Every class got the statistics of the whole data set. Select its own rows first.",
-        "no-axis": "A class's features are averaged together. Each needs its own mean: give an axis.",
+        "no-axis": "A class's features are averaged together. Each needs its own mean and variance: "
+        "give an axis.",
         "n-minus-1": "The variances are n/(n-1) times too large: the divisor is n-1 where the MLE has n. "
         "pandas divides by n-1 unless told otherwise.",
         "sd": "`variances_` holds standard deviations, the square roots of the variances.",
         "pooled": "All classes share one pooled variance. Here each class has its own.",
         "large-floor": "A constant is added to the variances that is too large to count as a tiny floor.",
-        "lowest-score": "The least likely class is chosen. Check the sign of the score, and argmax.",
+        "lowest-score": "The least likely class is chosen. Check argmax, the sign of the score, and that "
+        "the log prior is added, not multiplied.",
         "no-normaliser": "The wide class wins even at the centre: the score lacks the term log(2πσ²).",
         "no-half": "The narrow class loses too early. The squared distance outweighs log(2πσ²): both "
         "carry the same factor 1/2.",
         "spread-in-score": "The narrow class wins too far out. The score uses σ or σ⁴ where it needs σ², "
         "or log(2πσ²) lacks its factor 1/2.",
         "no-prior": "The boundary lies halfway between the means: the score leaves out the log prior.",
-        "prior-not-logged": "The prior has too little effect. It must enter the score as its log, and "
-        "outside the factor 1/2.",
+        "prior-not-logged": "The prior has too little effect. It must enter the score as its log. "
+        "The log density has a factor 1/2, and the log prior has none.",
+        "features-count-as-one": "Two features weigh no more than one against the prior. Add up the "
+        "terms of all the features, and add the log prior once.",
+        "far-point": "Far from the means, even one feature's density rounds to 0. Compute its log "
+        "directly, with no exp.",
         "positions": "`predict` returns positions in `classes_`, not the labels at those positions.",
         "labels-as-positions": "The code assumes that the labels are 0, 1, 2, ... They can be anything.",
         "integer-storage": "The means are cut to whole numbers: their array has the integer type of X.",

@@ -18,9 +18,10 @@ from bayeslab.plots.style import BLUE, COLOURS, DASHES, GREY, show
 def class_histograms(x: np.ndarray, y: np.ndarray, names: Sequence[str], mark: float) -> None:
     figure, ax = plt.subplots()
     grid = np.linspace(0.5, 7.5, 500)
+    edges = np.arange(0.55, 7.5, 0.2).tolist()
     for c, name in enumerate(names):
         values = x[y == c]
-        ax.hist(values, np.arange(0.55, 7.5, 0.2), density=True, color=COLOURS[c], alpha=0.25)
+        ax.hist(values, edges, density=True, color=COLOURS[c], alpha=0.25)
         density = norm.pdf(grid, values.mean(), values.std())
         ax.plot(grid, density, color=COLOURS[c], linestyle=DASHES[c], label=name)
     _mark_length(ax, mark)
@@ -120,4 +121,4 @@ def _petal_plane(
     scatter_classes(ax, X, y, names)
     ax.scatter(*mark, marker="*", s=220, color="black", zorder=4, label="our flower")
     ax.set(xlabel="petal length (cm)", ylabel="petal width (cm)")
-    ax.legend(loc="upper left", frameon=True)
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0.2)
