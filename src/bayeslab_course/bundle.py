@@ -39,7 +39,7 @@ def write_bundle(course: Course, lessons: list[str], target: Path) -> None:
 
 
 def _releases(course: Course, lessons: list[str]) -> dict[str, bytes]:
-    files = {}
+    files: dict[str, bytes] = {}
     for lesson in lessons:
         release = course.release(lesson)
         current = nbformat.writes(build_release(course, lesson))

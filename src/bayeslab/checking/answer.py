@@ -61,7 +61,7 @@ class Answer:
         self._steps.append(step)
         if self._banned:
             raise Failure("wraps-library", f"It uses {self._banned[0]}.")
-        given = [step.args or (), step.kwargs]
+        given = (step.args or (), step.kwargs)
         args, kwargs = copies = deepcopy(given)
         with (
             _unattended(self.printed),

@@ -119,11 +119,11 @@ class _Batch:
         self.before, self.runner, self.after = steps[:split], steps[split], steps[split + 1 :]
         self.runner.full |= full
 
-    def run(self, students: list[str], workers: Executor, jobs: int, force: bool) -> Iterator[None]:
-        """Yield once for each student. Few are in flight, so memory does not grow with the class."""
+    def run(self, students: list[str], workers: Executor, jobs: int, force: bool) -> Iterator[str]:
+        """Yield each student when done. Few are in flight, so memory does not grow with the class."""
         running: dict[Future[Result], _Pending] = {}
 
-        def finish_some() -> Iterator[None]:
+        def finish_some() -> Iterator[str]:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 error = future.exception()
                 result = Result(notes=[_fault(error)]) if error else future.result()
@@ -132,7 +132,7 @@ class _Batch:
         for student in students:
             fingerprint = self._fingerprint(student)
             if not force and self._is_current(student, fingerprint):
-                yield None
+                yield student
                 continue
             pending = self._prepare(student, fingerprint)
             if job := self.runner.job(pending.notebook, self.lesson):
@@ -186,7 +186,7 @@ class _Batch:
         update_record(notebook, fingerprint=fingerprint)
         return _Pending(student, notebook, timestamp)
 
-    def _finish(self, pending: _Pending, result: Result) -> None:
+    def _finish(self, pending: _Pending, result: Result) -> str:
         student, path = pending.student, self.course.autograded(pending.student, self.lesson)
         self.runner.apply(pending.notebook, result)
         notebook = self._convert(self.after, pending.notebook, student)
@@ -197,6 +197,7 @@ class _Batch:
         write_atomically(path, writes(from_dict(notebook)))
         self.outcome.graded += 1
         self.outcome.notes[student] = notes_of(notebook)
+        return student
 
     def _convert(self, steps: list[Any], notebook: Any, student: str) -> NotebookNode:
         names = {"assignment": self.lesson, "notebook": self.lesson, "student": student}

@@ -72,7 +72,7 @@ def read_notebook(path: Path, megabytes: float) -> Found:
     if (size := path.stat().st_size) > megabytes * 1e6:
         raise Unreadable(f"has {size / 1e6:.0f} MB, and the limit is {megabytes:g} MB")
     content = path.read_bytes()
-    encoding = json.detect_encoding(content)
+    encoding: str = json.detect_encoding(content)
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError:

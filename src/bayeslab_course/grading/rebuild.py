@@ -76,7 +76,7 @@ class _Builder:
         for piece in found:
             if cell.cell_type != "code":
                 # The lesson's prose is restored, but this may be code typed over a copy of it.
-                changed = piece.is_code and piece.code.binds
+                changed = piece.is_code and bool(piece.code.binds)
             else:
                 changed = piece.code.essence != analyse(cell.source).essence
                 if role_of(cell) == Role.ANSWER and not piece.is_code:
@@ -236,7 +236,7 @@ def _inert(markdown: str) -> str:
 
 
 def new_cell(cell_id: str, source: str, role: Role, is_code: bool = False) -> NotebookNode:
-    kind = (
+    kind: dict[str, Any] = (
         {"cell_type": "code", "outputs": [], "execution_count": None}
         if is_code
         else {"cell_type": "markdown"}

@@ -110,7 +110,7 @@ class Kernel:
             watch.look()
 
     def _socket(self, kind: int, address: str) -> zmq.Socket:
-        socket = zmq.Context.instance().socket(kind)
+        socket: zmq.Socket = zmq.Context.instance().socket(kind)
         socket.maxmsgsize, socket.rcvhwm = 2 * MESSAGE_BYTES, 100
         socket.reconnect_ivl, socket.sndtimeo = -1, 0
         socket.connect(address)

@@ -11,7 +11,7 @@ from bayeslab.plots.style import BLUE, GREY, ORANGE, picture, use_style
 def spread(totals: list[float], maximum: float) -> Markup:
     figure = _figure(height=2.8)
     ax = figure.subplots()
-    ax.hist(totals, np.arange(-0.5, max(maximum, *totals) + 1), color=BLUE, rwidth=0.85)
+    ax.hist(totals, np.arange(-0.5, max(maximum, *totals) + 1).tolist(), color=BLUE, rwidth=0.85)
     ax.axvline(float(np.median(totals)), color=GREY, linestyle="--", label="median")
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set(xlabel=f"total mark, out of {maximum:g}", ylabel="students")
