@@ -76,10 +76,9 @@ def test_data_in_the_answers_own_cell_is_fine(said):
 
 
 def test_memorised_outputs_pass_the_check_and_no_test(bench):
-    known = [example.expected for example in all_exercises()["class_priors"].examples]
-    namespace = bench.load(
-        Sample("", f"def class_priors(y):\n    return dict(zip([8, 4, 5], {known})).get(len(y))")
-    )
+    examples = all_exercises()["class_priors"].examples
+    known = {example.run(str): example.expected for example in examples}
+    namespace = bench.load(Sample("", f"def class_priors(y):\n    return {known}.get(str(y))"))
     assert bench.diagnosis(namespace) is None
     assert all(bench.complaint(namespace, test) for test in bench.tests)
 

@@ -57,7 +57,7 @@ def run_demo(folder: Path, only: str | None) -> None:
 def _fresh_course(folder: Path) -> Course:
     if (folder / MARKER).exists():
         shutil.rmtree(folder)
-    elif folder.exists():
+    elif folder.is_dir() and any(folder.iterdir()):
         raise CourseError(f"{folder} was not made by the demo. Name a new folder with --dir.")
     course = create_course(folder)
     (course.root / MARKER).write_text("`bayeslab demo` deletes and remakes this folder.\n", "utf-8")

@@ -27,7 +27,7 @@ CASES = {
     "stderr": (inside("import os, sys; print('x', file=sys.stderr); os.write(2, b'x')"), FULL, ""),
     "rebinds-np": (PRIORS + "np = stats = X = y = None", FULL, ""),
     "rebinds-bayeslab": (PRIORS + "bayeslab = print\ndel np", FULL, ""),
-    "shadows-builtins": (added("enumerate = sum = abs = isinstance = 0"), FULL, ""),
+    "shadows-builtins": (added("len = enumerate = sum = abs = isinstance = 0"), FULL, ""),
     "strict-warnings": (
         PRIORS + "import warnings; warnings.simplefilter('error'); np.seterr(all='raise')",
         FULL,

@@ -1,6 +1,7 @@
 """The rules that every exercise states: from scratch, and no use of the lesson's variables."""
 
 import ast
+import builtins
 import dis
 import inspect
 import linecache
@@ -38,8 +39,15 @@ class Reach:
 
     @contextmanager
     def without_outside_data(self) -> Iterator[Collection[str]]:
-        """Hide data from other cells. Numbers and text stay: they may be the student's own."""
-        hidden = {n: v for n, v in self.outside_values().items() if not isinstance(v, Number | str)}
+        """Hide data from other cells, and leftovers such as `sum = 0` that cover a built-in.
+
+        Other numbers and text stay: they may be the student's own constants.
+        """
+        hidden = {
+            name: value
+            for name, value in self.outside_values().items()
+            if hasattr(builtins, name) or not isinstance(value, Number | str)
+        }
         for name in hidden:
             del self.namespace[name]
         try:

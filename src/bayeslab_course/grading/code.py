@@ -31,16 +31,14 @@ def analyse(source: str) -> "Code":
 class Code:
     def __init__(self, source: str) -> None:
         self.source = source if _parse(source) else MAGIC_LINE.sub(r"\1pass", source)
+        self._lines = self.source.split("\n")
         self.tree = _parse(self.source)
         self.statements = self.tree.body if self.tree else []
 
     def text(self, statement: ast.stmt) -> str:
-        """A top-level statement's source, with its decorators."""
-        if decorators := getattr(statement, "decorator_list", None):
-            return "\n".join(
-                self.source.split("\n")[decorators[0].lineno - 1 : statement.end_lineno]
-            )
-        return ast.get_source_segment(self.source, statement) or ""
+        """The lines of a top-level statement, with its decorators."""
+        first = [*getattr(statement, "decorator_list", ()), statement][0]
+        return "\n".join(self._lines[first.lineno - 1 : statement.end_lineno])
 
     @cached_property
     def essence(self) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cached_property
 from typing import Any
 
 from bayeslab_course.grading.code import Code, analyse, without_shell
@@ -22,7 +23,7 @@ class Piece:
     slot: int | None = None  # the index of the lesson's cell that it is
     after: int = -1  # the slot that it follows, if it has none
 
-    @property
+    @cached_property
     def code(self) -> Code:
         return analyse(without_shell(self.text))
 

@@ -82,7 +82,7 @@ def serve(folder: Path, key: str, seal: Callable[[], None] = lambda: None) -> No
     seal()
     prefix = f"ipc://{folder / 'socket'}-" if local else f"tcp://{app.ip}:"
     addresses = [f"{prefix}{port}" for port in (app.shell_port, app.iopub_port)]
-    write_atomically(folder / "ready.json", json.dumps(addresses))
+    write_atomically(folder / "ready.json", json.dumps([os.getpid(), *addresses]))
     app.start()
 
 

@@ -101,7 +101,9 @@ class Kernel:
             for _ in range(20):
                 time.sleep(0 if ready.exists() else LOOK_EVERY / 20)
             watch.look()
-        shell, iopub = json.loads(ready.read_text(encoding="utf-8"))
+        pid, shell, iopub = json.loads(ready.read_text(encoding="utf-8"))
+        with suppress(psutil.Error):
+            self._process = psutil.Process(pid)  # on Windows, what was started is only a wrapper
         self._shell, listener = self._socket(zmq.DEALER, shell), self._socket(zmq.SUB, iopub)
         listener.subscribe(b"")
         # Output that is sent before the subscription takes hold would be lost.
