@@ -129,10 +129,10 @@ def test_small_digits_need_no_cache(cache, openml):
     assert not cache.exists() and not openml.called
 
 
-def test_packaged_files_come_first(tmp_path, monkeypatch):
+def test_a_missing_small_set_is_named(tmp_path, monkeypatch):
     folder = tmp_path / "bayeslab" / "data"
     folder.mkdir(parents=True)
-    monkeypatch.setattr(datasets, "__file__", str(folder.parent / "datasets.py"))
+    monkeypatch.setattr(datasets, "SMALL_SETS", folder)
     assert str(folder / "messages.tsv") in failure_of(load_messages)
     (folder / "messages.tsv").write_bytes(MESSAGES)
     assert load_messages()[1].tolist() == ["ham", "spam"]

@@ -106,5 +106,5 @@ def test_validate_names_the_open_exercises_without_our_settings(tmp_path):
     )
     nbformat.write(quick, tmp_path / f"{LESSON}.ipynb")
     report = run(tmp_path, "nbgrader", "validate", f"{LESSON}.ipynb").stdout
-    assert "VALIDATION FAILED ON 4 CELL(S)" in report
+    assert "VALIDATION FAILED ON 6 CELL(S)" in report  # four coded and two written
     assert "MyGaussianNB: not attempted" in report

@@ -4,6 +4,7 @@ import numpy as np
 
 from bayeslab.checking.answer import Answer, Result
 from bayeslab.checking.exercise import Example
+from bayeslab.exercises.classifiers import MISTAKES, class_examples, two_objects
 
 # Valid as category codes, as word counts and as pixels.
 TWO_KINDS = np.array([[1, 0], [1, 0], [0, 1], [0, 1]])
@@ -26,35 +27,8 @@ def _refit(model: Answer) -> Result:
     return fitted.fit(TWO_KINDS, np.array([0, 0, 1, 1])).predict(QUERIES)
 
 
-def _first_of_two(model: Answer) -> Result:
-    first = model.fit(TWO_KINDS, np.array([0, 0, 1, 1]))
-    model.fit(TWO_KINDS, np.array([1, 1, 0, 0]))
-    return first.predict(QUERIES)
-
-
-def class_examples(X: np.ndarray, **more_signs: list[float]) -> list[Example]:
-    """For five rows with the labels 1, 1, 0, 0, 0."""
-    y = np.array([1, 1, 0, 0, 0])
-    return [
-        Example(
-            "The labels, sorted.",
-            lambda m: m.fit(X, y).read("classes_"),
-            [0, 1],
-            {"unsorted-classes": [1, 0]},
-        ),
-        Example(
-            "Three points in class 0 and two in class 1.",
-            lambda m: m.fit(X, y).read("priors_"),
-            [0.6, 0.4],
-            {
-                "counts": [3, 2],
-                "uniform": [0.5, 0.5],
-                "log-priors": [-0.510826, -0.916291],
-                "smoothed-priors": [4 / 7, 3 / 7],
-                **more_signs,
-            },
-        ),
-    ]
+def prior_examples(X: np.ndarray, **more_signs: list[float]) -> list[Example]:
+    return class_examples(X, **{"smoothed-priors": [4 / 7, 3 / 7]}, **more_signs)
 
 
 FIRST_PREDICTION = Example(
@@ -113,30 +87,20 @@ LABEL_EXAMPLES = [
         [0, 1],
         {"keeps-state": (AttributeError, ValueError, IndexError, lambda got: True)},
     ),
-    Example(
-        "Two objects, fitted to different labels.", _first_of_two, [0, 1], {"keeps-state": [1, 0]}
-    ),
+    two_objects(TWO_KINDS, QUERIES),
 ]
 
 SHARED_MISTAKES = {
-    "unsorted-classes": "`classes_` is in order of appearance. It must be sorted.",
-    "counts": "`priors_` holds counts. Priors are shares, which sum to 1.",
-    "uniform": "Every class got the same prior. The MLE is the class's share of the points.",
-    "log-priors": "`priors_` holds logs. Store the shares, and take the log in `predict`.",
+    **MISTAKES,
     "smoothed-priors": "The priors are smoothed too. Here they are plain shares, with no alpha.",
     "no-smoothing": "These are plain shares: alpha has not been added to the counts.",
     "denominator": "Alpha is added to the counts, but the denominator does not grow to match. "
     "It needs one alpha for each possible value.",
     "stores-logs": "The attribute holds logs. Store probabilities, and take the log in `predict`.",
     "alpha-ignored": "The smoothing always adds 1, whatever alpha is.",
-    "lowest-score": "The least likely class is chosen. Check the sign of the score, and argmax.",
     "adds-probabilities": "The score adds probabilities. It should add their logs.",
-    "no-prior": "The larger class gets no advantage: the score leaves out the log prior.",
     "prior-not-logged": "The prior has too little effect. It must enter the score as its natural log.",
     "prior-too-strong": "The prior has too much effect. Its log enters the score once, and the "
     "features' logs are added up, not averaged.",
-    "positions": "`predict` returns positions in `classes_`, not the labels at those positions.",
-    "labels-as-positions": "The code assumes that the labels are 0, 1, 2, ... They can be anything.",
     "underflow": "A long product of probabilities rounds to 0 for every class. Add logs.",
-    "keeps-state": "An earlier fit leaks into this one. `fit` must start afresh, and store on `self`.",
 }

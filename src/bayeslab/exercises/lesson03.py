@@ -4,6 +4,7 @@ import numpy as np
 
 from bayeslab.checking.answer import Answer, Result
 from bayeslab.checking.exercise import Example, Exercise
+from bayeslab.exercises.classifiers import MISTAKES, class_examples, on_a_line, two_objects
 
 CLASS_PRIORS = Exercise(
     "class_priors",
@@ -44,7 +45,7 @@ CLASS_PRIORS = Exercise(
         "uniform": "Every class got the same prior, but a class with more points should get more.",
         "per-class": "The counts are divided by the number of classes, not the number of points.",
         "order": "The shares are right, but not in the sorted order of their labels.",
-        "labels-as-positions": "The code assumes that the labels are 0, 1, 2, ... They can be anything.",
+        "labels-as-positions": MISTAKES["labels-as-positions"],
     },
 )
 
@@ -179,14 +180,7 @@ LINE = np.array([[0.0], [2.0], [10.0], [12.0]])
 def _on_a_line(
     model: Answer, zeros: list[float], ones: list[float], queries: list[float]
 ) -> Result:
-    labels = np.array([0] * len(zeros) + [1] * len(ones))
-    return model.fit(np.c_[zeros + ones], labels).predict(np.c_[queries])
-
-
-def _first_of_two(model: Answer) -> Result:
-    first = model.fit(LINE, np.array([0, 0, 1, 1]))
-    model.fit(LINE, np.array([1, 1, 0, 0]))
-    return first.predict(np.array([[1.0], [11.0]]))
+    return on_a_line(model, zeros, ones).predict(np.c_[queries])
 
 
 MY_GAUSSIAN_NB = Exercise(
@@ -199,18 +193,7 @@ MY_GAUSSIAN_NB = Exercise(
         "`argmax` gives the position of the best class. Which attribute turns positions into labels?",
     ],
     examples=[
-        Example(
-            "The labels, sorted.",
-            lambda m: m.fit(X, Y).read("classes_"),
-            [0, 1],
-            {"unsorted-classes": [1, 0]},
-        ),
-        Example(
-            "Three points in class 0 and two in class 1.",
-            lambda m: m.fit(X, Y).read("priors_"),
-            [0.6, 0.4],
-            {"counts": [3, 2], "uniform": [0.5, 0.5], "log-priors": [-0.510826, -0.916291]},
-        ),
+        *class_examples(X),
         Example(
             "A row of means for each class.",
             lambda m: m.fit(X, Y).read("means_"),
@@ -306,18 +289,10 @@ MY_GAUSSIAN_NB = Exercise(
             [[1.0], [11.0]],
             {"keeps-state": (AttributeError, lambda got: True)},
         ),
-        Example(
-            "Two objects, fitted to different labels.",
-            _first_of_two,
-            [0, 1],
-            {"keeps-state": [1, 0]},
-        ),
+        two_objects(LINE, np.array([[1.0], [11.0]])),
     ],
     mistakes={
-        "unsorted-classes": "`classes_` is in order of appearance. It must be sorted.",
-        "counts": "`priors_` holds counts. Priors are shares, which sum to 1.",
-        "uniform": "Every class got the same prior. The MLE is the class's share of the points.",
-        "log-priors": "`priors_` holds logs. Store the shares, and take the log in `predict`.",
+        **MISTAKES,
         "all-rows": "Every class got the statistics of the whole data set. Select its own rows first.",
         "no-axis": "A class's features are averaged together. Each needs its own mean and variance: "
         "give an axis.",
@@ -333,18 +308,14 @@ MY_GAUSSIAN_NB = Exercise(
         "carry the same factor 1/2.",
         "spread-in-score": "The narrow class wins too far out. The score uses σ or σ⁴ where it needs σ², "
         "or log(2πσ²) lacks its factor 1/2.",
-        "no-prior": "The boundary lies halfway between the means: the score leaves out the log prior.",
         "prior-not-logged": "The prior has too little effect. It must enter the score as its log. "
         "The log density has a factor 1/2, and the log prior has none.",
         "features-count-as-one": "Two features weigh no more than one against the prior. Add up the "
         "terms of all the features, and add the log prior once.",
         "far-point": "Far from the means, even one feature's density rounds to 0. Compute its log "
         "directly, with no exp.",
-        "positions": "`predict` returns positions in `classes_`, not the labels at those positions.",
-        "labels-as-positions": "The code assumes that the labels are 0, 1, 2, ... They can be anything.",
         "integer-storage": "The means are cut to whole numbers: their array has the integer type of X.",
         "underflow": "With many features, a product of densities rounds to 0 for every class. Add logs.",
-        "keeps-state": "An earlier fit leaks into this one. `fit` must start afresh, and store on `self`.",
     },
 )
 

@@ -11,7 +11,7 @@ from bayeslab.exercises.counting import (
     PRIOR_SIGNS,
     SHARED_MISTAKES,
     binary_examples,
-    class_examples,
+    prior_examples,
 )
 
 COUNTS = np.array([[0, 2, 3], [4, 3, 2]])
@@ -103,7 +103,7 @@ MY_CATEGORICAL_NB = Exercise(
         "Add the logs of those entries to the log priors, then turn the best position into a label.",
     ],
     examples=[
-        *class_examples(CODES),
+        *prior_examples(CODES),
         Example(
             "A feature with three values and one with two, and the default alpha.",
             lambda m: m.fit(CODES, Y).read("tables_"),
@@ -222,7 +222,7 @@ MY_MULTINOMIAL_NB = Exercise(
         "Add the log priors, and turn the position of the best score into a label.",
     ],
     examples=[
-        *class_examples(WORDS, totals=[5 / 12, 7 / 12]),
+        *prior_examples(WORDS, totals=[5 / 12, 7 / 12]),
         Example(
             "Three words, and the default alpha. Class 1 is the spam of the text.",
             lambda m: m.fit(WORDS, Y).read("word_probabilities_"),

@@ -1,12 +1,11 @@
 """Examples and known mistakes that the four classifiers of lesson 06 share."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
 
-from bayeslab.checking.answer import Answer, Model, Result
+from bayeslab.checking.answer import Answer, Model
 from bayeslab.checking.exercise import Example
+from bayeslab.exercises import classifiers
+from bayeslab.exercises.classifiers import sorted_classes, two_objects
 
 X = np.array([[6.0, 2], [8, 7], [10, 3], [0, 0], [2, 4], [1, 1], [5, 3], [2, 2]])
 Y = np.array([1, 1, 1, 0, 0, 0, 0, 0])
@@ -20,31 +19,12 @@ PRIOR_SIGNS = {
 }
 
 
-def on_a_line(
-    model: Answer, zeros: Sequence[float], ones: Sequence[float], **parameters: Any
-) -> Model:
-    """Fit one feature, given its values in class 0 and in class 1."""
-    labels = np.repeat([0, 1], [len(zeros), len(ones)])
-    return model.fit(np.c_[[*zeros, *ones]], labels, **parameters)
-
-
 def _labelled(model: Answer, left: object, right: object) -> Model:
     return model.fit(LINE, np.repeat(np.array([left, right]), 4))
 
 
-def _first_of_two(model: Answer) -> Result:
-    first = _labelled(model, 0, 1)
-    _labelled(model, 1, 0)
-    return first.predict(ENDS)
-
-
 BASICS = [
-    Example(
-        "The labels, sorted.",
-        lambda m: m.fit(X, Y).read("classes_"),
-        [0, 1],
-        {"unsorted-classes": [1, 0]},
-    ),
+    sorted_classes(X, Y),
     Example(
         "Five points in class 0 and three in class 1.",
         lambda m: m.fit(X, Y).read("priors_"),
@@ -90,19 +70,17 @@ HABITS = [
         [0, 1],
         {"keeps-state": (AttributeError, IndexError, ValueError, lambda got: True)},
     ),
-    Example(
-        "Two objects, fitted to different labels.",
-        _first_of_two,
-        [0, 1],
-        {"keeps-state": (IndexError, lambda got: True)},
-    ),
+    two_objects(LINE, ENDS),
 ]
 
 MISTAKES = {
-    "unsorted-classes": "`classes_` is in order of appearance. It must be sorted.",
+    # One sentence here covers all three mistakes in the priors.
+    **{
+        k: v
+        for k, v in classifiers.MISTAKES.items()
+        if k not in ("counts", "uniform", "log-priors")
+    },
     "not-shares": "`priors_` must hold each class's share of the points: not counts, logs or equal parts.",
-    "lowest-score": "The least likely class is chosen. Check the sign of the score, and argmax.",
-    "no-prior": "The larger class gets no advantage: the score leaves out the log prior.",
     "weak-prior": "The prior has too little effect. It must enter the score as its log, and be "
     "added to the log density at its true size.",
     "prior-reversed": "The prior helps the smaller class. Its log must be added to the log density: "
@@ -111,7 +89,4 @@ MISTAKES = {
     "`multivariate_normal` in SciPy. `np.atleast_1d` puts it back.",
     "underflow": "An exp is formed that leaves the range of a float, so every class looks the same. "
     "Stay in log space.",
-    "positions": "`predict` returns positions in `classes_`, not the labels at those positions.",
-    "labels-as-positions": "The code assumes that the labels are 0, 1, 2, ... They can be anything.",
-    "keeps-state": "An earlier fit leaks into this one. `fit` must start afresh, and store on `self`.",
 }

@@ -4,6 +4,7 @@ import numpy as np
 
 from bayeslab.checking.answer import Answer, Model, Result
 from bayeslab.checking.exercise import Example, Exercise
+from bayeslab.exercises.classifiers import on_a_line
 from bayeslab.exercises.lesson06_common import (
     BASICS,
     HABITS,
@@ -11,7 +12,6 @@ from bayeslab.exercises.lesson06_common import (
     PRIOR_SIGNS,
     X,
     Y,
-    on_a_line,
 )
 
 DENSITY_MISTAKES = {

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bayeslab.checking.exercise import Example, Exercise
+from bayeslab.exercises.classifiers import on_a_line
 from bayeslab.exercises.lesson06_common import (
     BASICS,
     HABITS,
@@ -12,7 +13,6 @@ from bayeslab.exercises.lesson06_common import (
     PRIOR_SIGNS,
     X,
     Y,
-    on_a_line,
 )
 
 LEANING = np.array([[2.0, 2], [-2, -2], [1, -1], [-1, 1]])

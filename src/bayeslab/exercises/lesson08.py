@@ -9,7 +9,7 @@ from bayeslab.exercises.counting import (
     LABEL_EXAMPLES,
     SHARED_MISTAKES,
     binary_examples,
-    class_examples,
+    prior_examples,
 )
 
 PIXELS = np.array([[1, 0, 1], [1, 0, 0], [0, 1, 1], [0, 1, 1], [0, 1, 0]])
@@ -42,7 +42,7 @@ MY_BERNOULLI_NB = Exercise(
         "Add the log priors to the (m, C) table, and turn the best position into a label.",
     ],
     examples=[
-        *class_examples(PIXELS, totals=[5 / 8, 3 / 8]),
+        *prior_examples(PIXELS, totals=[5 / 8, 3 / 8]),
         Example(
             "Three pixels, and the default alpha.",
             lambda m: m.fit(PIXELS, Y).read("probabilities_"),

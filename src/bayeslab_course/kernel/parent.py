@@ -28,7 +28,6 @@ KERNEL_IMPORTS = (
     "IPython.core.debugger",
     "IPython.core.magics",
     "IPython.extensions.storemagic",
-    "matplotlib_inline.backend_inline",
 )
 PR_SET_PDEATHSIG, PR_SET_NO_NEW_PRIVS, CAPABILITY_VERSION = 1, 38, 0x20080522
 
