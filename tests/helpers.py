@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from bayeslab_course.course import Course
-from bayeslab_course.grading.batch import read_graded
 from bayeslab_course.grading.gradebook import stored_scores
 from bayeslab_course.grading.notes import notes_of
+from bayeslab_course.grading.reading import read_graded
 from bayeslab_course.lesson import Lesson, grade_id
 from bayeslab_course.sample_class import fill_in, model_answers
 

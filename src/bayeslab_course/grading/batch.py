@@ -1,13 +1,10 @@
 """`bayeslab grade`: nbgrader's configured steps, with the kernels running side by side."""
 
-import hashlib
-import json
 import os
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
@@ -35,7 +32,7 @@ from bayeslab_course.grading.notes import (
     update_record,
 )
 from bayeslab_course.grading.preprocessors import RebuildSubmission, RecordMarks, RunSubmission
-from bayeslab_course.grading.reading import candidate_files, find_notebook
+from bayeslab_course.grading.reading import files_digest, find_notebook, read_graded
 from bayeslab_course.grading.rebuild import rebuild
 from bayeslab_course.grading.template import template_for
 
@@ -84,14 +81,6 @@ def grade(
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def read_graded(path: Path) -> dict[str, Any]:
-    """A graded notebook as plain JSON, or an empty dict."""
-    try:
-        return json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        return {}
 
 
 class _Batch:
@@ -145,15 +134,10 @@ class _Batch:
             yield from finish_some()
 
     def _fingerprint(self, student: str) -> str:
-        folder, limit = self.course.submitted(student, self.lesson), self.before[0].max_megabytes
-        settings = self.template.digest, self.runner.seconds, self.runner.megabytes, limit
-        digest = hashlib.sha256(repr(settings).encode())
-        for path in [*candidate_files(folder), folder / "timestamp.txt"]:
-            small = (
-                os.access(path, os.R_OK) and path.is_file() and path.stat().st_size <= limit * 1e6
-            )
-            digest.update(os.fsencode(path.name) + (path.read_bytes() if small else b""))
-        return digest.hexdigest()
+        limit = self.before[0].max_megabytes
+        settings = f"{self.runner.seconds:g} {self.runner.megabytes} {limit:g}"
+        files = files_digest(self.course.submitted(student, self.lesson))
+        return f"{files} {self.template.digest} {settings}"
 
     def _is_current(self, student: str, fingerprint: str) -> bool:
         graded = read_graded(self.course.autograded(student, self.lesson))

@@ -1,6 +1,8 @@
 """Finds and reads the notebook in a student's folder, whatever it is called and however saved."""
 
+import hashlib
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from bayeslab_course.grading.template import Template
 
 MOST_FILES = 20
+LARGEST_HASHED = 200_000_000  # bytes
 
 
 class Unreadable(Exception):
@@ -40,6 +43,25 @@ def candidate_files(folder: Path) -> list[Path]:
     ]
     files.sort(key=lambda p: (p.name != f"{folder.name}.ipynb", ".ipynb" not in p.name.lower(), p))
     return files[:MOST_FILES]
+
+
+def files_digest(folder: Path) -> str:
+    """Changes when a student's files do. A file too large to be graded counts by its size."""
+    digest = hashlib.sha256()
+    for path in [*candidate_files(folder), folder / "timestamp.txt"]:
+        if path.is_file() and os.access(path, os.R_OK):
+            size = path.stat().st_size
+            digest.update(os.fsencode(f"{path.name} {size}"))
+            digest.update(path.read_bytes() if size <= LARGEST_HASHED else b"")
+    return digest.hexdigest()
+
+
+def read_graded(path: Path) -> dict[str, Any]:
+    """A graded notebook as plain JSON, or an empty dict."""
+    try:
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
 
 
 def find_notebook(folder: Path, template: "Template", megabytes: float) -> Found:

@@ -7,6 +7,8 @@ from nbgrader.api import Gradebook
 from bayeslab_course.course import Course
 from bayeslab_course.deadlines import due_date
 from bayeslab_course.errors import CourseError
+from bayeslab_course.grading.notes import record_of
+from bayeslab_course.grading.reading import files_digest, read_graded
 from bayeslab_course.lms.attempts import STAMP
 from bayeslab_course.lms.fill import canvas_column, fill_canvas, fill_moodle
 from bayeslab_course.lms.naming import moodle_owner
@@ -164,6 +166,8 @@ def _warnings(course: Course, gradebook: Gradebook, marks: Marks) -> list[str]:
 
 
 def _is_stale(course: Course, student: str, lesson: str) -> bool:
-    graded = course.autograded(student, lesson)
-    files = (path for path in course.submitted(student, lesson).glob("[!.]*") if path.is_file())
-    return graded.exists() and any(path.stat().st_mtime > graded.stat().st_mtime for path in files)
+    """Plain `nbgrader autograde` leaves no fingerprint, so its work is taken as current."""
+    fingerprint = record_of(read_graded(course.autograded(student, lesson))).get("fingerprint")
+    return bool(fingerprint) and files_digest(course.submitted(student, lesson)) not in str(
+        fingerprint
+    )
