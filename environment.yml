@@ -11,11 +11,11 @@ dependencies:
   - ipywidgets>=8.1
   - jinja2>=3.1.5
   - jupyterlab>=4.2
-  - matplotlib>=3.9
+  - matplotlib>=3.10.7
   - mlxtend>=0.23.4
   - nbgrader>=0.9.5,<0.10
   - numpy>=2.0
-  - pandas>=2.2
+  - pandas>=2.2.2
   - platformdirs>=4.2
   - psutil>=6.1
   - rich>=13.9

@@ -2,8 +2,10 @@
 
 import csv
 import os
+import re
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import nbformat
@@ -152,3 +154,13 @@ def test_the_demo_from_a_wheel(tmp_path):
     printed = run(course.root, "bayeslab", "grade", "03", env=installed).stdout
     graded = course.autograded("blank", LESSON).read_text(encoding="utf-8")
     assert "PermissionError" in graded or "WITHOUT isolation" in printed
+
+
+def test_conda_and_pip_ask_for_the_same_packages():
+    project = tomllib.loads((CHECKOUT.root / "pyproject.toml").read_text(encoding="utf-8"))[
+        "project"
+    ]
+    conda = re.findall(
+        r"(?m)^  - (\S+>=.*)", (CHECKOUT.root / "environment.yml").read_text("utf-8")
+    )
+    assert conda == [f"python{project['requires-python']}", *project["dependencies"]]

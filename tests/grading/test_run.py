@@ -32,6 +32,7 @@ from bayeslab_course.errors import CourseError
 from bayeslab_course.grading import job
 from bayeslab_course.grading.batch import grade
 from bayeslab_course.kernel.launcher import GraderFault
+from bayeslab_course.lms.export import export_csv
 from bayeslab_course.release import release
 from bayeslab_course.sample_class import hand_in, sample_notebooks
 
@@ -242,3 +243,13 @@ def test_a_killed_run_resumes_to_the_same_gradebook(new_course, tmp_path):
     grade(course, LESSON, course.submitters(LESSON))
     assert everything(course) == everything(unbroken)
     assert manual(course) == (2.5, "Good.", False)
+
+
+def test_the_export_warns_of_work_that_changed_since_grading(course, tmp_path):
+    def warns():
+        return "run `bayeslab grade`" in "".join(export_csv(course, tmp_path / "grades.csv"))
+
+    (course.submitted("s1", LESSON) / f"{LESSON}.ipynb").touch()
+    assert not warns()
+    hand_in(course, LESSON, "s1", solved(class_priors=WRONG_PRIORS))
+    assert warns()
