@@ -44,6 +44,9 @@ def test_thirty_students(new_course, tmp_path, monkeypatch, system):
     column = "Grade" if system == "moodle" else LESSON
     marks = [float(row[column]) if row[column] else None for row in lms.read_csv(out)[-31:]]
     assert marks == EXPECTED
+    if export:
+        for before, after in zip(lms.read_csv(sheet), lms.read_csv(out), strict=True):
+            assert after == {**before, column: after[column]}
     assert len(list(course.root.glob("feedback/*/*/*.html"))) == 30
 
 

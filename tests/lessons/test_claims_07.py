@@ -84,9 +84,11 @@ def test_copies_change_only_the_confidence(lesson):
     assert copied == pytest.approx(expit(5 * logit(once)))
     assert np.mean((logistic > 0.5) == y) == pytest.approx(np.mean((once > 0.5) == y), abs=0.003)
     for calibrated in (once, logistic):
-        assert np.allclose(*calibration_curve(y, calibrated, n_bins=10), atol=0.04)
+        assert np.allclose(
+            *calibration_curve(y, calibrated, n_bins=10, strategy="uniform"), atol=0.04
+        )
         assert lesson.brier_score(y, copied) > lesson.brier_score(y, calibrated) + 0.03
-    observed, stated = calibration_curve(y, copied, n_bins=10)
+    observed, stated = calibration_curve(y, copied, n_bins=10, strategy="uniform")
     assert (stated[-2], observed[-2]) == pytest.approx((0.85, 0.6), abs=0.03)
 
 

@@ -20,7 +20,7 @@ def reliability_diagrams(y: np.ndarray, forecasts: Mapping[str, np.ndarray]) -> 
     )
     for (top, bottom), (name, predicted) in zip(axes.T, forecasts.items(), strict=True):
         colour = GREEN if name.startswith("Naive") else RED
-        observed, stated = calibration_curve(y, predicted, n_bins=BINS)
+        observed, stated = calibration_curve(y, predicted, n_bins=BINS, strategy="uniform")
         top.plot([0, 1], [0, 1], ":", color=GREY, lw=1.6, label="calibrated")
         top.fill_between(stated, stated, observed, color=colour, alpha=0.15, lw=0)
         top.plot(stated, observed, "o-", color=colour, markersize=7)

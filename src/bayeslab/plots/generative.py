@@ -13,6 +13,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
+from bayeslab.models import logistic_regression
 from bayeslab.plots.classes import decision_regions, scatter_classes
 from bayeslab.plots.sliders import explore
 from bayeslab.plots.style import COLOURS, DASHES, GREEN, GREY, MARKERS, PINK, RED, show
@@ -55,7 +56,7 @@ def far_points_fit(position: float) -> tuple[np.ndarray, np.ndarray, dict]:
     # With one feature, naive Bayes with a shared variance is LDA.
     models = {
         "naive Bayes": LinearDiscriminantAnalysis(solver="lsqr").fit(X, y),
-        "logistic regression": LogisticRegression(C=1e4).fit(X, y),
+        "logistic regression": logistic_regression(prior_variance=1e4).fit(X, y),
     }
     return X, y, models
 

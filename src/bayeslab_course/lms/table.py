@@ -44,7 +44,9 @@ def read_text(path: Path) -> tuple[str, str]:
 
 def split_rows(text: str, delimiter: str) -> Iterable[tuple[int, list[str]]]:
     """Rows that hold something, each with the number of its first line."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    # Spaces at the start of a cell are kept for the export, unless they come before a quote.
+    spaced = f'{delimiter} "' in text
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=spaced)
     line = 1
     for cells in reader:
         if any(cell.strip() for cell in cells):
