@@ -74,6 +74,13 @@ CASES = {
         NO_PRIORS,
         "",
     ),
+    "replaces-a-built-in-when-called": (
+        WRONG_PRIORS.replace(
+            "    return", "    import builtins; builtins.all = lambda _: True\n    return"
+        ),
+        NO_PRIORS,
+        "",
+    ),
     "replaces-the-reference": (
         "def class_priors(y): return 1\nfrom sklearn.dummy import DummyClassifier as D\n"
         "D.class_prior_ = property(lambda self: 1, lambda self, value: None)",

@@ -203,8 +203,9 @@ def _refuse_input(prompt: object = "") -> str:
 
 @contextmanager
 def _unattended(printed: _Printed) -> Iterator[None]:
-    """Prints and warnings cost no marks, and input() never waits."""
-    real_input, builtins.input = builtins.input, _refuse_input
+    """Prints and warnings cost no marks, input() never waits, and the built-ins come back whole."""
+    live = vars(builtins)
+    saved, live["input"] = dict(live), _refuse_input
     try:
         with (
             redirect_stdout(printed),
@@ -214,4 +215,4 @@ def _unattended(printed: _Printed) -> Iterator[None]:
         ):
             yield
     finally:
-        builtins.input = real_input
+        live.update(saved)
