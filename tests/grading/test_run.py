@@ -210,7 +210,7 @@ def everything(course):
 
 def test_a_killed_run_resumes_to_the_same_gradebook(new_course, tmp_path):
     course, rng = new_course(), random.Random(0)
-    for number, notebook in enumerate(sample_notebooks(course, LESSON, [0.6] * 16)):
+    for number, notebook in enumerate(sample_notebooks(course, LESSON, [0.6] * 28)):
         hand_in(course, LESSON, f"s{number}", notebook)
     grade(course, LESSON, ["s1"])
     mark_by_hand(course)
@@ -231,7 +231,7 @@ def test_a_killed_run_resumes_to_the_same_gradebook(new_course, tmp_path):
         process = psutil.Popen([script("bayeslab"), "grade", "03"], cwd=course.root)
         while finished() == before and process.poll() is None:
             time.sleep(0.02)
-        time.sleep(rng.uniform(0, 0.4))
+        time.sleep(rng.uniform(0, 0.3))
         children = process.children(recursive=True)
         getattr(process, stop)()
         process.wait()
@@ -239,7 +239,7 @@ def test_a_killed_run_resumes_to_the_same_gradebook(new_course, tmp_path):
         assert not [
             child for child in children if child.is_running() and child.status() != "zombie"
         ]
-    assert finished() < 16
+    assert finished() < 28
     grade(course, LESSON, course.submitters(LESSON))
     assert everything(course) == everything(unbroken)
     assert manual(course) == (2.5, "Good.", False)
