@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from traitlets.config import Config
 
 CONFIG_FILE = "nbgrader_config.py"
+STAMP = "timestamp.txt"
 # The exchange puts these beside a submission, and finds the way back for feedback by them.
-EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+EXCHANGE_FILES = (STAMP, "submission_secret.txt")
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ def check_work(course: Course, lessons: list[str]) -> None:
 
 
 def _check_lesson(course: Course, name: str) -> float:
+    from bayeslab.checking.failure import NOT_ATTEMPTED
     from bayeslab_course.grading.preprocessors import RebuildSubmission, RunSubmission
     from bayeslab_course.grading.template import template_for
     from bayeslab_course.results import exercise_results
@@ -34,8 +35,7 @@ def _check_lesson(course: Course, name: str) -> float:
         notebook = rebuild(None, template)
         add_notes(notebook, [refusal(f"The file {cause}.")])
     mine = Lesson(name, notebook)
-    stubs = {cell.id: cell.source for cell in template.release.notebook.cells}
-    answered = [c for c in mine.cells(Role.ANSWER, Role.WRITTEN) if c.source != stubs[c.id]]
+    answered = template.answered(notebook)
     runner = RunSubmission(config=course.config)
     if answered and (job := runner.job(notebook, name)):
         runner.apply(notebook, run_job(job))
@@ -54,7 +54,7 @@ def _check_lesson(course: Course, name: str) -> float:
         say(f"  {result.name:<30}{result.earned:g}/{result.points:g}")
         for diagnosis in result.diagnoses:
             say(f"      {diagnosis}")
-        if all(diagnosis.mistake != "not-attempted" for diagnosis in result.diagnoses):
+        if all(diagnosis.mistake != NOT_ATTEMPTED for diagnosis in result.diagnoses):
             for test in (test for test in result.tests if test.diagnosis):
                 say(f"      Failed: {test.examines}")
     for cell in mine.cells(Role.WRITTEN):

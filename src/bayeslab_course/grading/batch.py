@@ -15,7 +15,7 @@ from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import parse_utc
 
 from bayeslab_course.console import say, track
-from bayeslab_course.course import Course, as_classes
+from bayeslab_course.course import STAMP, Course, as_classes
 from bayeslab_course.deadlines import refresh_penalties
 from bayeslab_course.errors import CourseError
 from bayeslab_course.files import write_atomically
@@ -160,7 +160,7 @@ class _Batch:
             notebook, notes = self._convert(self.before, found.notebook, student), found.notes
         except Exception as error:  # no submission may stop the batch
             notebook, notes = rebuild(None, self.template), [_fault(error)]
-        timestamp, stamp = None, folder / "timestamp.txt"
+        timestamp, stamp = None, folder / STAMP
         try:
             text = stamp.read_text(encoding="utf-8-sig").strip() if stamp.exists() else ""
             timestamp = parse_utc(text or None)

@@ -83,7 +83,6 @@ class _Run:
 
     def _set_up(self, kernel: Kernel) -> None:
         for name, content in self.job.files.items():
-            (kernel.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (kernel.folder / name).write_bytes(content)
         guard = f"{GUARD}.guard = {GUARD}.Guard({self.job.workshop.imports!r}, globals())"
         setup = next((step.source for step in self.job.steps if step.role == Role.SETUP), "")

@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Any
 import nbformat
 from charset_normalizer import from_bytes
 
-from bayeslab_course.course import EXCHANGE_FILES
+from bayeslab_course.course import EXCHANGE_FILES, STAMP
 from bayeslab_course.grading.notes import Note, flag, is_refused, refusal, repair
 from bayeslab_course.grading.rebuild import rebuild
-from bayeslab_course.lesson import Role
 
 if TYPE_CHECKING:
     from bayeslab_course.grading.template import Template
@@ -48,7 +47,7 @@ def candidate_files(folder: Path) -> list[Path]:
 def files_digest(folder: Path) -> str:
     """Changes when a student's files do. A file too large to be graded counts by its size."""
     digest = hashlib.sha256()
-    for path in [*candidate_files(folder), folder / "timestamp.txt"]:
+    for path in [*candidate_files(folder), folder / STAMP]:
         if path.is_file() and os.access(path, os.R_OK):
             size = path.stat().st_size
             digest.update(os.fsencode(f"{path.name} {size}"))
@@ -131,5 +130,4 @@ def _work(notebook: Any, template: "Template") -> set[str] | None:
     rebuilt = rebuild(notebook, template)
     if is_refused(rebuilt):
         return None
-    stubs = {cell.id: cell.source for cell in template.release.cells(Role.ANSWER, Role.WRITTEN)}
-    return {cell.source for cell in rebuilt.cells if stubs.get(cell.id, cell.source) != cell.source}
+    return {cell.source for cell in template.answered(rebuilt)}

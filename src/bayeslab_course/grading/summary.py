@@ -5,6 +5,7 @@ from collections import defaultdict
 from bayeslab_course.console import say
 from bayeslab_course.grading.batch import Outcome
 from bayeslab_course.grading.notes import Level
+from bayeslab_course.wording import some
 
 HEADINGS = {
     Level.REPAIR: "Repaired:",
@@ -26,6 +27,5 @@ def summarise(outcome: Outcome) -> None:
         if students:
             say(heading)
         for text, ids in students.items():
-            named = ids[:NAMED_FOR_A_REPAIR] if level == Level.REPAIR else ids
-            more = f" and {len(ids) - len(named)} more" if named != ids else ""
-            say(f"  {', '.join(named)}{more}: {text}")
+            most = NAMED_FOR_A_REPAIR if level == Level.REPAIR else len(ids)
+            say(f"  {some(ids, most)}: {text}")

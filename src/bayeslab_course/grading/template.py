@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
 import bayeslab
@@ -20,6 +21,11 @@ class Template:
     release: Lesson
     graded: Lesson
     digest: str  # changes when the lesson or the code that judges answers does
+
+    def answered(self, rebuilt: NotebookNode) -> list[NotebookNode]:
+        """The coded and written answers that are no longer the release's stubs."""
+        stubs = {cell.id: cell.source for cell in self.release.cells(Role.ANSWER, Role.WRITTEN)}
+        return [cell for cell in rebuilt.cells if stubs.get(cell.id, cell.source) != cell.source]
 
 
 def template_for(course: Course, lesson: str) -> Template:

@@ -10,13 +10,12 @@ from pathlib import Path
 
 from nbgrader.utils import parse_utc
 
-from bayeslab_course.course import Course
+from bayeslab_course.course import STAMP, Course
 from bayeslab_course.deadlines import LATE_MARK
 from bayeslab_course.files import write_atomically
 from bayeslab_course.lms.people import unused
 
 RECORD = ".collected.json"
-STAMP = "timestamp.txt"
 
 
 @dataclass(frozen=True)

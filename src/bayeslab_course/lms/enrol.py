@@ -8,7 +8,7 @@ from bayeslab_course.errors import CourseError
 from bayeslab_course.lms.people import Person
 from bayeslab_course.lms.roster import Roster
 from bayeslab_course.lms.sheets import Sheet, read_sheet
-from bayeslab_course.lms.wording import count, some
+from bayeslab_course.wording import count, some
 
 
 def import_roster(course: Course, path: Path) -> list[str]:

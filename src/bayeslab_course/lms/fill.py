@@ -8,8 +8,8 @@ from bayeslab_course.lesson import Lesson
 from bayeslab_course.lms.people import squash
 from bayeslab_course.lms.sheets import Row, Sheet
 from bayeslab_course.lms.table import number_in, number_text
-from bayeslab_course.lms.wording import count, some
 from bayeslab_course.marks import Mark
+from bayeslab_course.wording import count, some
 
 CANVAS_ID = re.compile(r"\s*\(\d+\)\s*$")
 
