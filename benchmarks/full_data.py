@@ -19,7 +19,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from bayeslab.datasets import MNIST, SMS, DataUnavailable
 from bayeslab_course.course import Course
-from bayeslab_course.lesson import Lesson, Role
+from bayeslab_course.course.lesson import Lesson, Role
 
 COURSE = Course(Path(__file__).resolve().parents[1])
 TOLERANCE, MAX_SECONDS, MAX_BYTES = 0.002, 180, 3e9

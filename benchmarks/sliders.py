@@ -15,7 +15,7 @@ import bayeslab
 from bayeslab.plots import sliders
 from bayeslab.plots.style import picture
 from bayeslab_course.course import Course
-from bayeslab_course.lesson import Lesson, Role
+from bayeslab_course.course.lesson import Lesson, Role
 
 
 def milliseconds(draw: Callable[[], Any]) -> float:

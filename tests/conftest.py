@@ -13,8 +13,8 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
 @pytest.fixture(scope="module")
 def new_course(tmp_path_factory):
     """Makes course directories. Their warm parents end with the module."""
-    from bayeslab_course.kernel.launcher import close_launchers
-    from bayeslab_course.scaffold import create_course
+    from bayeslab_course.course.init import create_course
+    from bayeslab_course.sandbox.launcher import close_launchers
 
     def make(settings=""):
         course = create_course(tmp_path_factory.mktemp("course") / "my cöurse")

@@ -7,12 +7,12 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
+from bayeslab_course.authoring.sample_class import fill_in, model_answers
 from bayeslab_course.course import Course
-from bayeslab_course.grading.gradebook import stored_scores
-from bayeslab_course.grading.notes import notes_of
-from bayeslab_course.grading.reading import read_graded
-from bayeslab_course.lesson import Lesson, grade_id
-from bayeslab_course.sample_class import fill_in, model_answers
+from bayeslab_course.course.lesson import Lesson, grade_id
+from bayeslab_course.gradebook.recording import stored_scores
+from bayeslab_course.intake.notes import notes_of
+from bayeslab_course.intake.reading import read_graded
 
 CHECKOUT = Course(Path(__file__).resolve().parents[1])
 LESSON = "03-gaussian-naive-bayes"

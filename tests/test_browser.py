@@ -13,9 +13,9 @@ import pytest
 from helpers import LESSON, PRIORS, run, script, solved
 from lms_downloads import read_csv
 
+from bayeslab_course.authoring.sample_class import hand_in
 from bayeslab_course.grading.batch import grade
 from bayeslab_course.lms.export import export_csv
-from bayeslab_course.sample_class import hand_in
 
 
 def wait_until(condition, seconds=120):

@@ -13,8 +13,8 @@ import bayeslab
 from bayeslab.checking.cards import Card, State
 from bayeslab.checking.plain import same, to_plain
 from bayeslab.exercises import all_exercises
-from bayeslab_course.verify.proof import Bench
-from bayeslab_course.verify.samples import Sample
+from bayeslab_course.authoring.proof import Bench
+from bayeslab_course.authoring.samples import Sample
 
 STUB = "def class_priors(y):\n    raise NotImplementedError"
 

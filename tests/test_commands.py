@@ -12,11 +12,11 @@ import nbformat
 import pytest
 from helpers import CHECKOUT, FULL, LESSON, WRONG_PRIORS, blank, lesson_pair, run, solved
 
-from bayeslab_course.bundle import write_bundle
+from bayeslab_course.cli.check import check_work, show_answer
+from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
-from bayeslab_course.errors import CourseError
-from bayeslab_course.lesson import Role, regions
-from bayeslab_course.self_check import check_work, show_answer
+from bayeslab_course.course.lesson import Role, regions
+from bayeslab_course.publish.bundle import write_bundle
 
 
 @pytest.fixture(scope="module")

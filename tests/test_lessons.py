@@ -8,10 +8,10 @@ import nbformat
 import pytest
 from helpers import CHECKOUT, LESSON, lesson_pair, run, scores
 
-from bayeslab_course.grading.code import analyse
-from bayeslab_course.lesson import Role, exercise_of, grade_id, points
-from bayeslab_course.release import build_release
-from bayeslab_course.sample_class import hand_in
+from bayeslab_course.authoring.release import build_release
+from bayeslab_course.authoring.sample_class import hand_in
+from bayeslab_course.course.lesson import Role, exercise_of, grade_id, points
+from bayeslab_course.intake.code import analyse
 
 LESSONS = CHECKOUT.lessons()
 each_lesson = pytest.mark.parametrize("name", LESSONS)

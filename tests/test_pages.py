@@ -8,12 +8,12 @@ import pytest
 from helpers import LESSON, PRIORS, WRONG_PRIORS, blank, lesson_pair, run, solved
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from bayeslab_course.files import write_atomically
+from bayeslab_course.authoring.leaks import find_leaks
+from bayeslab_course.authoring.sample_class import hand_in
+from bayeslab_course.common.files import write_atomically
 from bayeslab_course.grading.batch import grade
-from bayeslab_course.pages.feedback import write_feedback
-from bayeslab_course.pages.report import write_report
-from bayeslab_course.sample_class import hand_in
-from bayeslab_course.verify.leaks import find_leaks
+from bayeslab_course.reports.feedback import write_feedback
+from bayeslab_course.reports.report import write_report
 
 SCRIPT = "<script>alert(1)</script>"
 # Tries each way of getting a hidden test's labels ("oak") onto the page.

@@ -5,10 +5,10 @@ from copy import deepcopy
 import pytest
 from helpers import CHECKOUT, PRIORS, WRONG_PRIORS, cell_of, lesson_pair, run
 
-from bayeslab_course.lesson import Lesson, Role, regions
-from bayeslab_course.verify.leaks import find_leaks
-from bayeslab_course.verify.proof import prove
-from bayeslab_course.verify.samples import Sample, read_samples
+from bayeslab_course.authoring.leaks import find_leaks
+from bayeslab_course.authoring.proof import prove
+from bayeslab_course.authoring.samples import Sample, read_samples
+from bayeslab_course.course.lesson import Lesson, Role, regions
 
 
 def test_every_lesson_is_proven():

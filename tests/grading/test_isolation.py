@@ -10,12 +10,12 @@ import psutil
 import pytest
 from helpers import FULL, LESSON, NO_PRIORS, scores, solved
 
-from bayeslab_course.errors import CourseError
+from bayeslab_course.authoring.sample_class import hand_in
+from bayeslab_course.common.errors import CourseError
 from bayeslab_course.grading.batch import grade
-from bayeslab_course.kernel import launcher, policy
-from bayeslab_course.kernel.client import Kernel
-from bayeslab_course.kernel.watch import Stopped
-from bayeslab_course.sample_class import hand_in
+from bayeslab_course.sandbox import launcher, policy
+from bayeslab_course.sandbox.client import Kernel
+from bayeslab_course.sandbox.watch import Stopped
 
 needs_isolation = pytest.mark.skipif(
     bool(policy.isolation_gap()), reason=str(policy.isolation_gap())

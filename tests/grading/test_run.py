@@ -27,14 +27,14 @@ from helpers import (
 )
 from nbgrader.api import Grade
 
+from bayeslab_course.authoring.release import release
+from bayeslab_course.authoring.sample_class import hand_in, sample_notebooks
+from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
-from bayeslab_course.errors import CourseError
-from bayeslab_course.grading import job
 from bayeslab_course.grading.batch import grade
-from bayeslab_course.kernel.launcher import GraderFault
+from bayeslab_course.judge import job
 from bayeslab_course.lms.export import export_csv
-from bayeslab_course.release import release
-from bayeslab_course.sample_class import hand_in, sample_notebooks
+from bayeslab_course.sandbox.launcher import GraderFault
 
 WRITTEN = "written-independence"
 

@@ -4,8 +4,8 @@ import pytest
 from helpers import FULL, LESSON, NO_PRIORS, PRIORS, WRONG_PRIORS, index_of, notes, scores, solved
 from nbformat.v4 import new_code_cell
 
+from bayeslab_course.authoring.sample_class import hand_in
 from bayeslab_course.grading.batch import grade
-from bayeslab_course.sample_class import hand_in
 
 
 def inside(*lines):
@@ -141,8 +141,8 @@ def test_case(graded, student):
     ],
 )
 def test_the_student_is_told_the_cause(graded, student, cause):
-    from bayeslab_course.lesson import Lesson
-    from bayeslab_course.results import exercise_results
+    from bayeslab_course.course.lesson import Lesson
+    from bayeslab_course.judge.results import exercise_results
 
     first = exercise_results(Lesson.read(graded.autograded(student, LESSON)))[0]
     assert cause in str(first.diagnoses[0])

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import matplotlib
 from helpers import CHECKOUT
 
-from bayeslab_course.lesson import Lesson, Role
+from bayeslab_course.course.lesson import Lesson, Role
 
 
 def run_lesson(number, full_data=False):

@@ -5,7 +5,7 @@ from datetime import datetime
 import lms_downloads as lms
 import pytest
 
-from bayeslab_course.errors import CourseError
+from bayeslab_course.common.errors import CourseError
 from bayeslab_course.lms import archive
 from bayeslab_course.lms.collect import collect
 from bayeslab_course.lms.enrol import import_roster

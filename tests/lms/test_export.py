@@ -4,7 +4,7 @@ from traitlets.config import Config
 from typer.testing import CliRunner
 
 from bayeslab_course.cli.lms import app
-from bayeslab_course.errors import CourseError
+from bayeslab_course.common.errors import CourseError
 from bayeslab_course.lms.collect import collect
 from bayeslab_course.lms.enrol import import_roster
 from bayeslab_course.lms.export import export_csv, export_sheet

@@ -1,10 +1,10 @@
 import lms_downloads as lms
 import pytest
 
-from bayeslab_course.errors import CourseError
+from bayeslab_course.common.errors import CourseError
 from bayeslab_course.lms.enrol import import_roster, list_roster
+from bayeslab_course.lms.grade_sheets import read_sheet
 from bayeslab_course.lms.people import safe_name
-from bayeslab_course.lms.sheets import read_sheet
 
 LIST = (
     "id,first_name,last_name,email\n007,Étudiant,Zéro,a@example.edu\n008,Student,08,b@example.edu\n"

@@ -8,9 +8,9 @@ import typer
 
 from bayeslab_course.cli import instructor, learner, lms
 from bayeslab_course.cli.arguments import AnyLesson
-from bayeslab_course.console import say
+from bayeslab_course.common.console import say
+from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
-from bayeslab_course.errors import CourseError
 
 app = typer.Typer(
     help="A Jupyter course from Bayes' theorem to naive Bayes and k-NN, graded by nbgrader.",
@@ -31,7 +31,7 @@ def demo(
 ) -> None:
     """Release, grade a sample class, and write feedback, reports and grades."""
     say(f"Making a course with a sample class in {folder}")
-    from bayeslab_course.demo import run_demo
+    from bayeslab_course.cli.demo import run_demo
 
     run_demo(folder, lesson)
 
@@ -39,7 +39,7 @@ def demo(
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make a course directory."""
-    from bayeslab_course.scaffold import create_course
+    from bayeslab_course.course.init import create_course
 
     say(f"Made a course in {create_course(folder).root}")
     say("There, run `bayeslab study` to learn, or read docs/instructors.md to teach.")
@@ -51,7 +51,7 @@ def verify(lesson: AnyLesson = None) -> None:
     """Prove the tests on the solution, the blank and the sample answers, and look for leaks."""
     course = Course.here()
     lessons = course.lessons(lesson)
-    from bayeslab_course.verify.command import verify
+    from bayeslab_course.authoring.verify import verify
 
     verify(course, lessons)
 

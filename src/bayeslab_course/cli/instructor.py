@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from bayeslab_course.cli.arguments import AnyLesson, OneLesson
-from bayeslab_course.console import say
+from bayeslab_course.common.console import say
+from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
-from bayeslab_course.errors import CourseError
 
 app = typer.Typer()
 command = app.command(rich_help_panel="Instructors")
@@ -19,7 +19,7 @@ def release(lesson: AnyLesson = None) -> None:
     """Write release/ from source/, and register it in the gradebook."""
     course = Course.here()
     lessons = course.lessons(lesson)
-    from bayeslab_course.release import release
+    from bayeslab_course.authoring.release import release
 
     with course.locked():
         for name in lessons:
@@ -39,7 +39,7 @@ def bundle(
     """Write a zip with everything that a student needs, and no answers."""
     course = Course.here()
     names = sorted(set(map(course.lesson, lessons))) if lessons else course.lessons()
-    from bayeslab_course.bundle import write_bundle
+    from bayeslab_course.publish.bundle import write_bundle
 
     write_bundle(course, names, output)
     say(f"Wrote {output}. It was searched for solutions, hidden tests and sample answers.")
@@ -72,8 +72,8 @@ def grade(
 
     with course.locked():
         warm_up(course, name)
+        from bayeslab_course.cli.grading_summary import summarise
         from bayeslab_course.grading.batch import grade
-        from bayeslab_course.grading.summary import summarise
 
         summarise(grade(course, name, students, jobs, force, full))
 
@@ -83,7 +83,7 @@ def feedback(lesson: OneLesson) -> None:
     """Write a page for each student, in feedback/."""
     course = Course.here()
     name = course.lesson(lesson)
-    from bayeslab_course.pages.feedback import write_feedback
+    from bayeslab_course.reports.feedback import write_feedback
 
     with course.locked():
         say(f"Wrote {write_feedback(course, name)} pages: feedback/<student>/{name}/{name}.html")
@@ -94,7 +94,7 @@ def report(lesson: OneLesson) -> None:
     """Write one page on how the class did, in reports/."""
     course = Course.here()
     name = course.lesson(lesson)
-    from bayeslab_course.pages.report import write_report
+    from bayeslab_course.reports.report import write_report
 
     with course.locked():
         say(f"Wrote {write_report(course, name)}")

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from bayeslab_course.cli.arguments import AnyLesson
+from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course, put_scripts_on_path
-from bayeslab_course.errors import CourseError
 
 app = typer.Typer()
 command = app.command(rich_help_panel="Learners")
@@ -25,7 +25,7 @@ def study(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The first port to try.")] = 8888,
 ) -> None:
     """Copy the lessons to work/, never over your work, and open JupyterLab."""
-    from bayeslab_course.study import open_lab, prepare_work, set_aside
+    from bayeslab_course.cli.study import open_lab, prepare_work, set_aside
 
     course = Course.here()
     name = course.lesson(lesson) if lesson else None
@@ -49,7 +49,7 @@ def check(
     ] = None,
 ) -> None:
     """Grade your work/ with the hidden tests, and show your progress."""
-    from bayeslab_course.self_check import check_work, show_answer
+    from bayeslab_course.cli.check import check_work, show_answer
 
     course = Course.here()
     if answer:

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from bayeslab_course.cli.arguments import OneLesson
-from bayeslab_course.console import say
+from bayeslab_course.common.console import say
+from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
-from bayeslab_course.errors import CourseError
 
 app = typer.Typer()
 command = app.command(rich_help_panel="Instructors")

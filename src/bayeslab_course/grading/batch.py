@@ -14,14 +14,14 @@ from nbgrader.converters import Autograde
 from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import parse_utc
 
-from bayeslab_course.console import say, track
-from bayeslab_course.course import STAMP, Course, as_classes
-from bayeslab_course.deadlines import refresh_penalties
-from bayeslab_course.errors import CourseError
-from bayeslab_course.files import write_atomically
-from bayeslab_course.grading.gradebook import Recorder, auto_scores, stored_scores
-from bayeslab_course.grading.job import Result, run_job
-from bayeslab_course.grading.notes import (
+from bayeslab_course.common.console import say, track
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.common.files import write_atomically
+from bayeslab_course.course.folder import STAMP, Course, as_classes
+from bayeslab_course.gradebook.deadlines import refresh_penalties
+from bayeslab_course.gradebook.recording import Recorder, auto_scores, stored_scores
+from bayeslab_course.grading.preprocessors import RebuildSubmission, RecordMarks, RunSubmission
+from bayeslab_course.intake.notes import (
     Note,
     add_notes,
     flag,
@@ -31,10 +31,10 @@ from bayeslab_course.grading.notes import (
     refusal,
     update_record,
 )
-from bayeslab_course.grading.preprocessors import RebuildSubmission, RecordMarks, RunSubmission
-from bayeslab_course.grading.reading import files_digest, find_notebook, read_graded
-from bayeslab_course.grading.rebuild import rebuild
-from bayeslab_course.grading.template import template_for
+from bayeslab_course.intake.reading import files_digest, find_notebook, read_graded
+from bayeslab_course.intake.rebuild import rebuild
+from bayeslab_course.intake.template import template_for
+from bayeslab_course.judge.job import Result, run_job
 
 
 @dataclass

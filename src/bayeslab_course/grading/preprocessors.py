@@ -9,17 +9,17 @@ from nbgrader.api import Gradebook
 from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
 from traitlets import Bool, Float, Integer
 
+from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
-from bayeslab_course.errors import CourseError
-from bayeslab_course.grading.gradebook import Recorder, register
-from bayeslab_course.grading.job import Job, Result, Step, run_job
-from bayeslab_course.grading.notes import add_notes, is_refused, notes_of, update_record
-from bayeslab_course.grading.outputs import cell_outputs
-from bayeslab_course.grading.rebuild import new_cell, rebuild
-from bayeslab_course.grading.template import template_for
+from bayeslab_course.course.lesson import Lesson, Role, exercise_of, role_of
+from bayeslab_course.gradebook.recording import Recorder, register
 from bayeslab_course.grading.workshop import workshop_for
-from bayeslab_course.kernel import policy
-from bayeslab_course.lesson import Lesson, Role, exercise_of, role_of
+from bayeslab_course.intake.notes import add_notes, is_refused, notes_of, update_record
+from bayeslab_course.intake.rebuild import new_cell, rebuild
+from bayeslab_course.intake.template import template_for
+from bayeslab_course.judge.job import Job, Result, Step, run_job
+from bayeslab_course.judge.outputs import cell_outputs
+from bayeslab_course.sandbox import policy
 
 Converted = tuple[NotebookNode, dict[str, Any]]
 RUNNABLE = (Role.SETUP, Role.DEMO, Role.ANSWER, Role.TEST, Role.OWN)

@@ -1,10 +1,10 @@
 """What a lesson's kernels have in common. It needs no nbgrader, so they can warm up meanwhile."""
 
 from bayeslab_course.course import Course
-from bayeslab_course.grading.code import analyse
-from bayeslab_course.kernel import policy
-from bayeslab_course.kernel.launcher import launcher_for
-from bayeslab_course.lesson import Lesson, Role
+from bayeslab_course.course.lesson import Lesson, Role
+from bayeslab_course.intake.code import analyse
+from bayeslab_course.sandbox import policy
+from bayeslab_course.sandbox.launcher import launcher_for
 
 
 def workshop_for(course: Course, lesson: Lesson) -> policy.Workshop:

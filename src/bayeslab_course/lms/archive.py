@@ -14,7 +14,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from bayeslab_course.errors import CourseError
+from bayeslab_course.common.errors import CourseError
 
 MOST_FILES = 50_000
 MOST_GIGABYTES = 5

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from nbgrader.utils import parse_utc
 
-from bayeslab_course.course import STAMP, Course
-from bayeslab_course.deadlines import LATE_MARK
-from bayeslab_course.files import write_atomically
+from bayeslab_course.common.files import write_atomically
+from bayeslab_course.course.folder import STAMP, Course
+from bayeslab_course.gradebook.deadlines import LATE_MARK
 from bayeslab_course.lms.people import unused
 
 RECORD = ".collected.json"

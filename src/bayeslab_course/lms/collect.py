@@ -7,18 +7,18 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
-from bayeslab_course.course import STAMP, Course
-from bayeslab_course.errors import CourseError
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.common.wording import count, some
+from bayeslab_course.course.folder import STAMP, Course
 from bayeslab_course.lms.archive import Entry, Unusable, open_download
 from bayeslab_course.lms.attempts import Attempt, Shelf, digest_of
+from bayeslab_course.lms.grade_sheets import Row, Sheet, read_sheet
 from bayeslab_course.lms.naming import Upload, may_be_work, recognise
 from bayeslab_course.lms.notebooks import MOST_NOTEBOOKS, file_names, in_attempts, notebooks_in
 from bayeslab_course.lms.placing import place, rows_by_student
 from bayeslab_course.lms.roster import Roster
-from bayeslab_course.lms.sheets import Row, Sheet, read_sheet
 from bayeslab_course.lms.state import recall, remember
 from bayeslab_course.lms.times import parse_time, to_utc, zone_for, zone_name
-from bayeslab_course.wording import count, some
 
 
 @dataclass

@@ -3,12 +3,12 @@
 from copy import deepcopy
 from pathlib import Path
 
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.common.wording import count, some
 from bayeslab_course.course import Course
-from bayeslab_course.errors import CourseError
+from bayeslab_course.lms.grade_sheets import Sheet, read_sheet
 from bayeslab_course.lms.people import Person
 from bayeslab_course.lms.roster import Roster
-from bayeslab_course.lms.sheets import Sheet, read_sheet
-from bayeslab_course.wording import count, some
 
 
 def import_roster(course: Course, path: Path) -> list[str]:

@@ -4,21 +4,21 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from bayeslab_course.course import STAMP, Course
-from bayeslab_course.deadlines import due_date
-from bayeslab_course.errors import CourseError
-from bayeslab_course.grading.notes import record_of
-from bayeslab_course.grading.reading import files_digest, read_graded
-from bayeslab_course.lms.fill import canvas_column, fill_canvas, fill_moodle
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.common.wording import count, some
+from bayeslab_course.course.folder import STAMP, Course
+from bayeslab_course.gradebook.deadlines import due_date
+from bayeslab_course.gradebook.marks import Mark, read_marks
+from bayeslab_course.intake.notes import record_of
+from bayeslab_course.intake.reading import files_digest, read_graded
+from bayeslab_course.lms.csv_files import is_formula, number_text, write_table
+from bayeslab_course.lms.grade_sheets import Sheet, read_sheet
 from bayeslab_course.lms.naming import moodle_owner
 from bayeslab_course.lms.people import squash
 from bayeslab_course.lms.placing import rows_by_student
 from bayeslab_course.lms.roster import Roster
-from bayeslab_course.lms.sheets import Sheet, read_sheet
 from bayeslab_course.lms.state import recall
-from bayeslab_course.lms.table import is_formula, number_text, write_table
-from bayeslab_course.marks import Mark, read_marks
-from bayeslab_course.wording import count, some
+from bayeslab_course.lms.write_marks import canvas_column, fill_canvas, fill_moodle
 
 Marks = dict[str, dict[str, Mark]]  # by lesson, then by student
 SHEETS = {"canvas": "Canvas's gradebook export", "moodle": "Moodle's grading worksheet"}

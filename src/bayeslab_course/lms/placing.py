@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from bayeslab_course.errors import CourseError
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.lms.grade_sheets import Row, Sheet
 from bayeslab_course.lms.naming import Owner, Upload, moodle_owner
 from bayeslab_course.lms.people import Person, safe_name
 from bayeslab_course.lms.roster import Roster
-from bayeslab_course.lms.sheets import Row, Sheet
 
 
 @dataclass

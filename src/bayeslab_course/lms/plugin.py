@@ -5,10 +5,10 @@ from pathlib import Path
 from nbgrader import api
 from nbgrader.plugins import ExportPlugin
 
+from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
-from bayeslab_course.errors import CourseError
-from bayeslab_course.lms.table import write_table
-from bayeslab_course.marks import read_marks
+from bayeslab_course.gradebook.marks import read_marks
+from bayeslab_course.lms.csv_files import write_table
 
 COLUMNS = [
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 from nbgrader.api import Gradebook, Student
 
+from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
-from bayeslab_course.errors import CourseError
 from bayeslab_course.lms.people import KINDS, Person, safe_name, squash, unused
 from bayeslab_course.lms.state import recall, remember
 

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from bayeslab_course import deadlines
+from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
-from bayeslab_course.errors import CourseError
+from bayeslab_course.gradebook import deadlines
 from bayeslab_course.lms.roster import Roster
 from bayeslab_course.lms.times import parse_time, shown, zone_for
 

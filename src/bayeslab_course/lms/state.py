@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.common.files import write_atomically
 from bayeslab_course.course import Course
-from bayeslab_course.errors import CourseError
-from bayeslab_course.files import write_atomically
 
 
 def recall(course: Course, name: str) -> dict[str, Any]:

@@ -1,0 +1,56 @@
+"""Reads `sample_answers/<lesson>.toml`."""
+
+import tomllib
+from dataclasses import dataclass, field
+
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.course import Course
+from bayeslab_course.course.lesson import Lesson, without_markers
+
+
+@dataclass(frozen=True)
+class Sample:
+    label: str  # a right answer's style, or a wrong answer's mistake
+    code: str
+    other_cell: str = ""
+
+
+@dataclass(frozen=True)
+class Samples:
+    right: list[Sample] = field(default_factory=list)
+    wrong: list[Sample] = field(default_factory=list)
+    equivalent: dict[str, str] = field(default_factory=dict)
+
+
+def read_samples(course: Course, lesson: Lesson) -> dict[str, Samples]:
+    path = course.root / "sample_answers" / f"{lesson.name}.toml"
+    try:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
+        if unknown := tables.keys() - lesson.answers().keys():
+            raise ValueError(f"the lesson has no exercise {min(unknown)}")
+        return {
+            name: _samples(tables.get(name, {}), without_markers(cell.source))
+            for name, cell in lesson.answers().items()
+        }
+    except KeyError as error:
+        raise CourseError(f"{path}: an answer lacks its {error}. Add it.") from error
+    except ValueError as error:
+        raise CourseError(f"{path}: {error}. Correct the file.") from error
+
+
+def _samples(table: dict, solution: str) -> Samples:
+    def sample(entry: dict, label: str) -> Sample:
+        code = entry.get("code", solution)
+        for old, new in entry.get("edits", ()):
+            if code.count(old) != 1:
+                raise ValueError(
+                    f"{old!r} must occur once in the code, not {code.count(old)} times"
+                )
+            code = code.replace(old, new)
+        return Sample(entry[label], code, entry.get("other_cell", ""))
+
+    return Samples(
+        [sample(entry, "style") for entry in table.get("right", ())],
+        [sample(entry, "mistake") for entry in table.get("wrong", ())],
+        table.get("equivalent", {}),
+    )

@@ -1,0 +1,84 @@
+"""Proves every exercise of the chosen lessons, and prints the table."""
+
+import os
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import nbformat
+from rich import box
+from rich.table import Column, Table
+from threadpoolctl import threadpool_limits
+
+import bayeslab
+from bayeslab_course.authoring.leaks import find_leaks, readable_text
+from bayeslab_course.authoring.proof import Proof, Tally, prove
+from bayeslab_course.authoring.release import build_release
+from bayeslab_course.authoring.samples import Samples, read_samples
+from bayeslab_course.common.console import console, track
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.course import Course
+from bayeslab_course.course.lesson import Lesson
+
+NAMED_SHARE = 0.8
+
+
+def verify(course: Course, names: list[str]) -> None:
+    problems, tasks = [], []
+    for name in names:
+        lesson = Lesson.read(course.source(name))
+        release, samples = Lesson(name, build_release(course, name)), read_samples(course, lesson)
+        problems += _leaks(course, lesson, release)
+        tasks += [(lesson, n, samples[n], blank.source) for n, blank in release.answers().items()]
+    with ProcessPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        proofs = list(track(pool.map(_prove, tasks), "Proving exercises", len(tasks)))
+
+    columns = [[p.accepted, p.caught, p.named, p.killed] for p in proofs]
+    totals = [
+        Tally(sum(t.good for t in column), sum(t.total for t in column))
+        for column in zip(*columns, strict=True)
+    ]
+    headings = (
+        "Right\npassed",
+        "Wrong\ncaught",
+        "Mistake\nnamed",
+        "Mutants\nkilled",
+        "Equi-\nvalent",
+    )
+    table = Table(Column("Exercise", no_wrap=True), *headings, box=box.SIMPLE)
+    for proof, tallies in zip(proofs, columns, strict=True):
+        table.add_row(proof.exercise, *map(str, tallies), str(proof.equivalent))
+        problems += [f"{proof.exercise}: {problem}" for problem in proof.problems]
+    table.add_section()
+    table.add_row("All", *map(str, totals), str(sum(proof.equivalent for proof in proofs)))
+    console.print(table)
+    if totals and totals[2].good < NAMED_SHARE * totals[2].total:
+        problems.append(f"only {totals[2]} wrong answers have their mistake named; 80% must")
+    if problems:
+        raise CourseError("\n".join(["Not proven. Mend these:", *(f"- {p}" for p in problems)]))
+    console.print("Proven: no answer is misjudged, and nothing leaks.")
+
+
+def _prove(task: tuple[Lesson, str, Samples, str]) -> Proof:
+    try:
+        with threadpool_limits(1):
+            return prove(*task)
+    except Exception as error:
+        return Proof(task[1], problems=[f"a test or sample answer does not run: {error!r}"])
+
+
+def _leaks(course: Course, lesson: Lesson, release: Lesson) -> list[str]:
+    """Search the release as it would be built, as it is on disk, and the students' package."""
+    texts = {
+        f"a new release of {lesson.name}": readable_text(
+            ".ipynb", nbformat.writes(release.notebook).encode()
+        )
+    }
+    package = Path(bayeslab.__file__).parent.rglob("*.py")
+    for path in [*course.release(lesson.name).parent.rglob("*"), *package]:
+        if path.is_file():
+            texts[str(path)] = readable_text(path.name, path.read_bytes())
+    return [
+        f"{where} holds {leak}"
+        for where, text in texts.items()
+        for leak in find_leaks(lesson, text)
+    ]

@@ -1,0 +1,81 @@
+"""`bayeslab check`: the hidden tests on a self-learner's own work. No gradebook is involved."""
+
+from bayeslab_course.common.console import say
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.course import Course
+from bayeslab_course.course.lesson import Lesson, Role, grade_id, model_answer, points
+from bayeslab_course.intake.notes import add_notes, is_refused, notes_of, refusal
+from bayeslab_course.intake.reading import Unreadable, read_notebook
+from bayeslab_course.intake.rebuild import rebuild
+from bayeslab_course.judge.job import run_job
+from bayeslab_course.sandbox.launcher import close_launchers
+
+
+def check_work(course: Course, lessons: list[str]) -> None:
+    if not any(course.work(lesson).exists() for lesson in lessons):
+        raise CourseError("There is no work to check. Start with `bayeslab study`.")
+    earned = sum(_check_lesson(course, lesson) for lesson in lessons)
+    sources = [Lesson.read(course.source(lesson)) for lesson in lessons]
+    most = sum(points(test) for source in sources for test in source.cells(Role.TEST))
+    say(f"\nIn all: {earned:g}/{most:g} automatic points.")
+    say("For a model answer: bayeslab check --answer NAME")
+
+
+def _check_lesson(course: Course, name: str) -> float:
+    from bayeslab.checking.failure import NOT_ATTEMPTED
+    from bayeslab_course.grading.preprocessors import RebuildSubmission, RunSubmission
+    from bayeslab_course.intake.template import template_for
+    from bayeslab_course.judge.results import exercise_results
+
+    template, path = template_for(course, name), course.work(name)
+    try:
+        limit = RebuildSubmission(config=course.config).max_megabytes
+        notebook = rebuild(read_notebook(path, limit).notebook if path.exists() else None, template)
+    except Unreadable as cause:
+        notebook = rebuild(None, template)
+        add_notes(notebook, [refusal(f"The file {cause}.")])
+    mine = Lesson(name, notebook)
+    answered = template.answered(notebook)
+    runner = RunSubmission(config=course.config)
+    if answered and (job := runner.job(notebook, name)):
+        runner.apply(notebook, run_job(job))
+        close_launchers()
+    if is_refused(notebook):
+        say(f"{name}: not graded. {' '.join(note.text for note in notes_of(notebook))}")
+        return 0
+    if not answered:
+        say(f"{name}: not started")
+        return 0
+
+    results = exercise_results(mine)
+    earned = sum(result.earned for result in results)
+    say(f"{name}: {earned:g}/{sum(result.points for result in results):g}")
+    for result in results:
+        say(f"  {result.name:<30}{result.earned:g}/{result.points:g}")
+        for diagnosis in result.diagnoses:
+            say(f"      {diagnosis}")
+        if all(diagnosis.mistake != NOT_ATTEMPTED for diagnosis in result.diagnoses):
+            for test in (test for test in result.tests if test.diagnosis):
+                say(f"      Failed: {test.examines}")
+    for cell in mine.cells(Role.WRITTEN):
+        state = (
+            "answered: compare it with the model answer" if cell in answered else "not attempted"
+        )
+        say(f"  {grade_id(cell):<30}{state}")
+    return earned
+
+
+def show_answer(course: Course, lessons: list[str], wanted: str) -> None:
+    sources = [Lesson.read(course.source(lesson)) for lesson in lessons]
+    cells = [cell for source in sources for cell in source.cells(Role.ANSWER, Role.WRITTEN)]
+    found = [
+        cell
+        for cell in cells
+        if grade_id(cell).lower() in (wanted.lower(), f"written-{wanted.lower()}")
+    ]
+    if not found:
+        raise CourseError(
+            f"There is no exercise {wanted!r}. Choose one of: {', '.join(map(grade_id, cells))}."
+        )
+    for cell in found:
+        say(model_answer(cell))

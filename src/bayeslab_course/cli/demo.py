@@ -1,0 +1,84 @@
+"""`bayeslab demo`: the whole job on a sample class, in a folder of its own."""
+
+import shutil
+from pathlib import Path
+
+from rich import box
+from rich.table import Table
+
+from bayeslab_course.authoring.release import release
+from bayeslab_course.authoring.sample_class import hand_in, sample_notebooks
+from bayeslab_course.cli.grading_summary import summarise
+from bayeslab_course.common.console import console, say, track
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.course import Course
+from bayeslab_course.course.init import create_course
+from bayeslab_course.course.lesson import Lesson
+from bayeslab_course.gradebook.marks import read_marks
+from bayeslab_course.grading.batch import grade
+from bayeslab_course.lms.export import export_csv
+from bayeslab_course.reports.feedback import write_feedback
+from bayeslab_course.reports.report import write_report
+from bayeslab_course.sandbox.launcher import close_launchers
+
+MARKER = ".made-by-bayeslab-demo"
+SKILLS = {
+    "right": 1,
+    "partly-1": 0.8,
+    "partly-2": 0.6,
+    "partly-3": 0.5,
+    "partly-4": 0.3,
+    "wrong": 0,
+}
+
+
+def run_demo(folder: Path, only: str | None) -> None:
+    course = _fresh_course(folder)
+    lessons = course.lessons(only)
+    for lesson in track(lessons, "Releasing", len(lessons)):
+        release(course, lesson)
+        _hand_in_class(course, lesson)
+    with course.gradebook() as gradebook:
+        gradebook.add_student("absent")
+    reports = {}
+    for lesson in lessons:
+        summarise(grade(course, lesson, course.submitters(lesson)))
+        close_launchers()
+        write_feedback(course, lesson)
+        reports[lesson] = write_report(course, lesson)
+    _print_marks(course, lessons)
+    export_csv(course, course.root / "grades.csv")
+    shown = next((lesson for lesson in lessons if lesson.startswith("03")), lessons[0])
+    say(f"\nGrade sheet:   {course.root / 'grades.csv'}")
+    say(f"Feedback page: {course.feedback('partly-4', shown)}")
+    say(f"Class report:  {reports[shown]}")
+
+
+def _fresh_course(folder: Path) -> Course:
+    if (folder / MARKER).exists():
+        shutil.rmtree(folder)
+    elif folder.is_dir() and any(folder.iterdir()):
+        raise CourseError(f"{folder} was not made by the demo. Name a new folder with --dir.")
+    course = create_course(folder)
+    (course.root / MARKER).write_text("`bayeslab demo` deletes and remakes this folder.\n", "utf-8")
+    return course
+
+
+def _hand_in_class(course: Course, lesson: str) -> None:
+    notebooks = sample_notebooks(course, lesson, list(SKILLS.values()))
+    for student, notebook in zip(SKILLS, notebooks, strict=True):
+        hand_in(course, lesson, student, notebook)
+    hand_in(course, lesson, "blank", Lesson.read(course.release(lesson)).notebook)
+
+
+def _print_marks(course: Course, lessons: list[str]) -> None:
+    with course.gradebook() as gradebook:
+        marks = [read_marks(course, gradebook, lesson) for lesson in lessons]
+        most = [gradebook.find_assignment(lesson).max_code_score for lesson in lessons]
+    numbers = [lesson.split("-")[0] for lesson in lessons]
+    table = Table("Student", *numbers, title="Automatic points", box=box.SIMPLE)
+    for student in [*SKILLS, "blank", "absent"]:
+        table.add_row(student, *(f"{m[student].total:g}" if student in m else "" for m in marks))
+    table.add_section()
+    table.add_row("out of", *(f"{points:g}" for points in most))
+    console.print(table)

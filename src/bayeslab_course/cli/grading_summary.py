@@ -1,0 +1,31 @@
+"""What the instructor reads at the end of a run."""
+
+from collections import defaultdict
+
+from bayeslab_course.common.console import say
+from bayeslab_course.common.wording import some
+from bayeslab_course.grading.batch import Outcome
+from bayeslab_course.intake.notes import Level
+
+HEADINGS = {
+    Level.REPAIR: "Repaired:",
+    Level.FLAG: "Graded, and flagged for you to look at:",
+    Level.REFUSAL: "NOT graded (ask for the notebook again, or mark it in the Formgrader):",
+}
+NAMED_FOR_A_REPAIR = 8
+
+
+def summarise(outcome: Outcome) -> None:
+    refused = sum(any(n.level == Level.REFUSAL for n in notes) for notes in outcome.notes.values())
+    say(f"{outcome.graded - refused} graded, {outcome.unchanged} unchanged, {refused} not graded.")
+    for level, heading in HEADINGS.items():
+        students = defaultdict(list)
+        for student, notes in sorted(outcome.notes.items()):
+            for note in notes:
+                if note.level == level:
+                    students[note.text].append(student)
+        if students:
+            say(heading)
+        for text, ids in students.items():
+            most = NAMED_FOR_A_REPAIR if level == Level.REPAIR else len(ids)
+            say(f"  {some(ids, most)}: {text}")

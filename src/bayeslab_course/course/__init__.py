@@ -1,0 +1,5 @@
+"""A course folder: its paths, its settings and its lessons."""
+
+from bayeslab_course.course.folder import Course, put_scripts_on_path
+
+__all__ = ["Course", "put_scripts_on_path"]

@@ -1,0 +1,103 @@
+"""What the cells of a lesson notebook are for."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from bayeslab_course.common.errors import CourseError
+
+EXAMINES = re.compile(r"^# Hidden test: (.+(?:\n# .+)*)", re.MULTILINE)
+
+
+class Role(StrEnum):
+    TEXT = "text"
+    SETUP = "setup"
+    DEMO = "demo"
+    ANSWER = "answer"
+    TEST = "test"
+    WRITTEN = "written"
+    OWN = "own"  # code that a student added or changed
+    NOTE = "note"  # text that a student added
+    GUIDE = "for-the-marker"
+
+
+def role_of(cell: NotebookNode) -> Role:
+    marks, tags = cell.metadata.get("nbgrader", {}), cell.metadata.get("tags", ())
+    if marks.get("solution"):
+        return Role.WRITTEN if marks.get("grade") else Role.ANSWER
+    if cell.cell_type != "code":
+        return next((role for role in (Role.GUIDE, Role.NOTE) if role in tags), Role.TEXT)
+    if marks.get("grade"):
+        return Role.TEST
+    return next((role for role in (Role.OWN, Role.DEMO) if role in tags), Role.SETUP)
+
+
+def grade_id(cell: NotebookNode) -> str:
+    return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
+
+
+def points(cell: NotebookNode) -> float:
+    return float(cell.metadata.nbgrader.get("points", 0))
+
+
+def exercise_of(cell: NotebookNode) -> str:
+    """The exercise that an answer or test cell belongs to."""
+    return grade_id(cell).split("-")[0]
+
+
+def examines(test: NotebookNode) -> str:
+    """The test's sentence for the student, from the part of the cell that is released."""
+    found = EXAMINES.search(test.source.partition("### BEGIN HIDDEN")[0])
+    return found[1].replace("\n# ", " ") if found else ""
+
+
+def regions(source: str, kind: str) -> list[str]:
+    """The text between nbgrader's markers of one kind, such as SOLUTION."""
+    return re.findall(rf"BEGIN {kind}.*\n((?s:.*?))^.*END {kind}", source, re.MULTILINE)
+
+
+def without_regions(source: str, kind: str) -> str:
+    if f"BEGIN {kind}" not in source:
+        return source
+    return re.sub(rf"(?m)^.*BEGIN {kind}(?s:.*?)(END {kind}.*\n?|\Z)", "", source)
+
+
+def without_markers(source: str) -> str:
+    return re.sub(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", "", source).strip()
+
+
+def model_answer(cell: NotebookNode) -> str:
+    """An instructor's answer cell as a reader wants it, with any marking guide."""
+    return without_markers(re.sub(r"(?m)^.*BEGIN MARK SCHEME.*", "\nMarking guide:\n", cell.source))
+
+
+@dataclass
+class Lesson:
+    name: str
+    notebook: NotebookNode
+
+    @classmethod
+    def read(cls, path: Path) -> "Lesson":
+        try:
+            return cls(path.stem, nbformat.reads(path.read_text(encoding="utf-8-sig"), 4))
+        except (OSError, ValueError) as error:
+            raise CourseError(f"Cannot read {path}: {error}. Restore the file first.") from error
+
+    @cached_property
+    def title(self) -> str:
+        heading = re.match(r"# (.+)", self.notebook.cells[0].source)
+        return heading[1] if heading else self.name
+
+    def cells(self, *roles: Role) -> list[NotebookNode]:
+        return [cell for cell in self.notebook.cells if role_of(cell) in roles]
+
+    def answers(self) -> dict[str, NotebookNode]:
+        return {grade_id(cell): cell for cell in self.cells(Role.ANSWER)}
+
+    def tests(self, exercise: str) -> list[NotebookNode]:
+        return [cell for cell in self.cells(Role.TEST) if exercise_of(cell) == exercise]

@@ -1,0 +1,1 @@
+"""Every query of nbgrader's gradebook."""

@@ -1,0 +1,147 @@
+"""Due dates, extensions and late penalties, kept in nbgrader's gradebook. Times are naive UTC."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from nbgrader import api
+from nbgrader.plugins import LateSubmissionPlugin
+from nbgrader.preprocessors import AssignLatePenalties
+from sqlalchemy import func
+from traitlets import Float, TraitError, Unicode
+
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.course.folder import CONFIG_FILE, Course
+
+# An empty file beside a notebook that the LMS called late; Canvas says so without giving a time.
+LATE_MARK = ".late"
+
+
+class LatePolicy(LateSubmissionPlugin):
+    """Late work loses a share of its score for each day begun."""
+
+    percent_per_day = Float(0, min=0, max=100, help="Share lost for each day.").tag(config=True)
+    max_percent = Float(100, min=0, max=100, help="The most that is lost.").tag(config=True)
+    grace_minutes = Float(0, min=0, help="Work no later than this loses nothing.").tag(config=True)
+    timezone = Unicode("", help="Zone of times that name none; default: local.").tag(config=True)
+
+    def late_submission_penalty(
+        self, student_id: str, score: float, total_seconds_late: float
+    ) -> float | None:
+        if total_seconds_late <= self.grace_minutes * 60:
+            return None
+        if self.penalty_method == "zero":
+            return score
+        days = math.ceil(total_seconds_late / timedelta(days=1).total_seconds())
+        return score * min(days * self.percent_per_day, self.max_percent) / 100 or None
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One submission's score and lateness. `seconds_late` is None without a time or a due date."""
+
+    student: str
+    score: float
+    penalty: float
+    seconds_late: float | None
+
+
+def refresh_penalties(course: Course, gradebook: api.Gradebook, lesson: str) -> list[Standing]:
+    """Recompute a lesson's penalties with the configured plugin, as nbgrader's autograde does."""
+    plugin, due, standings = late_plugin(course), due_date(gradebook, lesson), []
+    handed, notebook = api.SubmittedAssignment, api.SubmittedNotebook
+    # nbgrader's own `score` column scans every grade once for each submission.
+    scores = (
+        gradebook.db.query(api.Grade.notebook_id, func.sum(api.Grade.score).label("score"))
+        .group_by(api.Grade.notebook_id)
+        .subquery()
+    )
+    rows = (
+        gradebook.db.query(
+            notebook.id,
+            notebook.late_submission_penalty,
+            handed.student_id,
+            handed.timestamp,
+            handed.extension,
+            scores.c.score,
+        )
+        .join(handed, handed.id == notebook.assignment_id)
+        .join(api.Assignment, api.Assignment.id == handed.assignment_id)
+        .join(scores, scores.c.notebook_id == notebook.id)
+        .filter(api.Assignment.name == lesson)
+    )
+    changes = []
+    for key, stored, student, time, extension, score in rows.all():
+        late = penalty = None
+        if time and due:
+            late = max(0.0, (time - due - (extension or timedelta())).total_seconds())
+        if late and (asked := plugin.late_submission_penalty(student, score, late)) is not None:
+            penalty = max(0.0, min(asked, score))
+        if penalty != stored:
+            changes.append({"id": key, "late_submission_penalty": penalty})
+        standings.append(Standing(student, score, penalty or 0.0, late))
+    gradebook.db.bulk_update_mappings(notebook, changes)
+    gradebook.db.commit()
+    return standings
+
+
+def late_plugin(course: Course) -> LateSubmissionPlugin:
+    try:
+        step = AssignLatePenalties(config=course.config)
+        step.init_plugin()
+    except (TraitError, ImportError) as error:
+        raise CourseError(f"The late policy is not valid: {error} Correct {CONFIG_FILE}.") from None
+    return step.plugin_inst
+
+
+def marked_late(course: Course, student: str, lesson: str) -> bool:
+    return (course.submitted(student, lesson) / LATE_MARK).exists()
+
+
+def due_date(gradebook: api.Gradebook, lesson: str) -> datetime | None:
+    return gradebook.db.query(api.Assignment.duedate).filter_by(name=lesson).scalar()
+
+
+def extensions(gradebook: api.Gradebook, lesson: str) -> dict[str, timedelta]:
+    handed = api.SubmittedAssignment
+    rows = (
+        gradebook.db.query(handed.student_id, handed.extension)
+        .join(api.Assignment, api.Assignment.id == handed.assignment_id)
+        .filter(api.Assignment.name == lesson, handed.extension.is_not(None))
+    )
+    return dict(sorted(map(tuple, rows)))
+
+
+def set_due_date(
+    course: Course, gradebook: api.Gradebook, lesson: str, due: datetime | None
+) -> None:
+    # nbgrader fails on an extension that has no date to extend.
+    if due is None and (extended := extensions(gradebook, lesson)):
+        raise CourseError(
+            f"{lesson} needs a due date while there are extensions ({', '.join(extended)}). "
+            f"Withdraw each with `bayeslab extend {lesson} STUDENT --days 0` first."
+        )
+    gradebook.update_or_create_assignment(lesson, duedate=due)
+    refresh_penalties(course, gradebook, lesson)
+
+
+def extend(
+    course: Course, gradebook: api.Gradebook, lesson: str, student: str, extra: timedelta
+) -> datetime:
+    """Replace the student's extension, and return their due date."""
+    if (due := due_date(gradebook, lesson)) is None:
+        raise CourseError(
+            f"{lesson} has no due date to extend. Set one with `bayeslab due {lesson} WHEN`."
+        )
+    owner = {"assignment_id": gradebook.find_assignment(lesson).id, "student_id": student}
+    # A row without notebooks holds the extension until the work comes, and counts as no work.
+    handed = gradebook.db.query(api.SubmittedAssignment).filter_by(**owner).first()
+    handed = handed or api.SubmittedAssignment(**owner)
+    handed.extension = extra or None
+    gradebook.db.add(handed)
+    gradebook.db.flush()
+    if not extra and not handed.notebooks:
+        gradebook.db.delete(handed)
+    gradebook.db.commit()
+    refresh_penalties(course, gradebook, lesson)
+    return due + extra

@@ -1,0 +1,1 @@
+"""Reads a submission, matches its cells to the lesson, and rebuilds it."""

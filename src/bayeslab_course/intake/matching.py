@@ -1,0 +1,105 @@
+"""Finds which of the lesson's cells each submitted cell is."""
+
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import Any
+
+from bayeslab_course.course.lesson import Lesson, Role, grade_id, role_of, without_regions
+from bayeslab_course.intake.code import Code, analyse, without_shell
+
+ALIKE = 0.7  # share of words
+
+
+@dataclass(eq=False)
+class Piece:
+    """A submitted cell, without its outputs and with no trust in its metadata."""
+
+    position: int
+    is_code: bool
+    text: str
+    grade_id: str
+    cell_id: str
+    slot: int | None = None  # the index of the lesson's cell that it is
+    after: int = -1  # the slot that it follows, if it has none
+
+    @cached_property
+    def code(self) -> Code:
+        return analyse(without_shell(self.text))
+
+
+def pieces_of(notebook: Any) -> list[Piece]:
+    pieces = []
+    for position, cell in enumerate(notebook.get("cells", ())):
+        source = _get(cell, "source")
+        text = "".join(map(str, source)) if isinstance(source, list) else str(source or "")
+        text = text.encode("utf-8", "replace").decode().replace("\r\n", "\n")
+        pieces.append(
+            Piece(
+                position,
+                _get(cell, "cell_type") == "code",
+                without_regions(text, "HIDDEN TESTS"),
+                str(_get(cell, "metadata", "nbgrader", "grade_id") or ""),
+                str(_get(cell, "id") or ""),
+            )
+        )
+    return pieces
+
+
+def assign_slots(pieces: list[Piece], release: Lesson) -> None:
+    """By grade id, cell id, equal text, the name defined, and last by likeness and position."""
+    cells = release.notebook.cells
+    by_grade_id = {grade_id(cell): slot for slot, cell in enumerate(cells) if grade_id(cell)}
+    by_cell_id = {cell.get("id"): slot for slot, cell in enumerate(cells)}
+    # Every written answer has the same stub, so that text tells nothing.
+    by_text = {c.source.strip(): slot for slot, c in enumerate(cells) if role_of(c) != Role.WRITTEN}
+    answers = {name: by_grade_id[name] for name in release.answers()}
+    for piece in pieces:
+        found = (
+            by_grade_id.get(piece.grade_id),
+            by_cell_id.get(piece.cell_id),
+            by_text.get(piece.text.strip()),
+        )
+        piece.slot = next((slot for slot in found if slot is not None), None)
+    taken, previous = {piece.slot for piece in pieces}, -1
+    for piece in pieces:
+        if piece.slot is None:
+            named = [
+                slot
+                for name, slot in answers.items()
+                if piece.is_code and name in piece.code.defines
+            ]
+            alike = [
+                slot
+                for slot in range(previous + 1, min(previous + 4, len(cells)))
+                if slot not in taken
+                and role_of(cells[slot]) != Role.WRITTEN
+                and _alike(piece.text, cells[slot].source)
+            ]
+            piece.slot = next((slot for slot in named + alike if slot not in taken), None)
+            taken.add(piece.slot)
+        previous = piece.after = previous if piece.slot is None else piece.slot
+
+
+def belongs(pieces: list[Piece], release: Lesson) -> bool:
+    """Whether this is the lesson at all. Ids such as `setup` are in every lesson, and do not tell."""
+    answers = {grade_id(cell) for cell in release.cells(Role.ANSWER, Role.WRITTEN)}
+    texts = {cell.source.strip() for cell in release.notebook.cells}
+    return (
+        any(piece.grade_id in answers or piece.cell_id in answers for piece in pieces)
+        or any(piece.is_code and piece.code.defines & answers for piece in pieces)
+        or len(texts & {piece.text.strip() for piece in pieces}) > len(texts) / 3
+    )
+
+
+def _alike(text: str, original: str) -> bool:
+    words, expected = text.split(), original.split()
+    if text.strip().startswith(original.strip()):
+        return True
+    return len(words) < 3 * len(expected) and SequenceMatcher(None, words, expected).ratio() > ALIKE
+
+
+def _get(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value

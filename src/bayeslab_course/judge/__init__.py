@@ -1,0 +1,1 @@
+"""Puts a lesson's tests to a submission, compares, and diagnoses."""
