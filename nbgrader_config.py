@@ -57,7 +57,7 @@ c.Autograde.autograde_preprocessors = [
     ours + "RecordMarks",
     theirs + "AssignLatePenalties",
 ]
-c.AssignLatePenalties.plugin_class = "bayeslab_course.gradebook.deadlines.LatePolicy"
+c.AssignLatePenalties.plugin_class = "bayeslab_course.gradebook.late_policy.LatePolicy"
 c.GenerateFeedback.preprocessors = []
 c.GenerateFeedback.exporter_class = "bayeslab_course.reports.feedback.FeedbackExporter"
 c.ExportApp.plugin_class = "bayeslab_course.lms.plugin.SafeCsvExport"

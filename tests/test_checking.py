@@ -13,21 +13,21 @@ import bayeslab
 from bayeslab.checking.cards import Card, State
 from bayeslab.checking.plain import same, to_plain
 from bayeslab.exercises import all_exercises
-from bayeslab_course.authoring.proof import Bench
+from bayeslab_course.authoring.proof import InProcessJudge
 from bayeslab_course.authoring.samples import Sample
 
 STUB = "def class_priors(y):\n    raise NotImplementedError"
 
 
 @pytest.fixture(scope="module")
-def bench():
-    return Bench(lesson_pair()[0], "class_priors")
+def judge():
+    return InProcessJudge(lesson_pair()[0], "class_priors")
 
 
 @pytest.fixture
-def said(bench, capsys):
+def said(judge, capsys):
     def say(code, call="bayeslab.check(class_priors)", other_cell=""):
-        exec(call, bench.load(Sample("", code, other_cell)))
+        exec(call, judge.load(Sample("", code, other_cell)))
         return capsys.readouterr().out
 
     return say
@@ -75,12 +75,12 @@ def test_data_in_the_answers_own_cell_is_fine(said):
     assert "right" in said("table = [1]\n" + PRIORS.replace("len(y)", "len(y) * table[0]"))
 
 
-def test_memorised_outputs_pass_the_check_and_no_test(bench):
+def test_memorised_outputs_pass_the_check_and_no_test(judge):
     examples = all_exercises()["class_priors"].examples
     known = {example.run(str): example.expected for example in examples}
-    namespace = bench.load(Sample("", f"def class_priors(y):\n    return {known}.get(str(y))"))
-    assert bench.diagnosis(namespace) is None
-    assert all(bench.complaint(namespace, test) for test in bench.tests)
+    namespace = judge.load(Sample("", f"def class_priors(y):\n    return {known}.get(str(y))"))
+    assert judge.diagnosis(namespace) is None
+    assert all(judge.complaint(namespace, test) for test in judge.tests)
 
 
 def test_hints_come_one_at_a_time(capsys):

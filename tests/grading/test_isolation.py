@@ -57,22 +57,22 @@ def course(new_course):
 
 
 @pytest.fixture(scope="module")
-def workshop(course):
+def spec(course):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("COURSE_SECRET", "1")
-        workshop = policy.Workshop(str(course.root), (), isolated=True)
-        launcher.launcher_for(workshop)
-    return workshop
+        spec = policy.SandboxSpec(str(course.root), (), isolated=True)
+        launcher.launcher_for(spec)
+    return spec
 
 
 @pytest.fixture
-def start(course, workshop):
+def start(course, spec):
     kernels = []
     bystander = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
     with socket.create_server(("127.0.0.1", 0)) as server:
 
         def start(**changes):
-            kernels.append(Kernel(replace(workshop, **changes), policy.Limits(), cells=5))
+            kernels.append(Kernel(replace(spec, **changes), policy.Limits(), cells=5))
             targets = str(course.root), server.getsockname()[1], bystander.pid
             code = (
                 f"import os, resource, socket, subprocess, sys\nroot, port, bystander = {targets!r}"

@@ -11,7 +11,7 @@ from bayeslab_course.lms.enrol import import_roster
 LESSONS = {"01-bayes": "# 01 · Bayes' theorem", "02-knn": "# 02 · Neighbours"}
 CONFIG = """
 c = get_config()
-c.AssignLatePenalties.plugin_class = "bayeslab_course.gradebook.deadlines.LatePolicy"
+c.AssignLatePenalties.plugin_class = "bayeslab_course.gradebook.late_policy.LatePolicy"
 c.LatePolicy.percent_per_day = 10
 c.LatePolicy.timezone = "UTC"
 """

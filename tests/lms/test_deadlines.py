@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import event
 
 from bayeslab_course.common.errors import CourseError
-from bayeslab_course.gradebook.deadlines import LatePolicy
+from bayeslab_course.gradebook.late_policy import LatePolicy
 from bayeslab_course.gradebook.marks import Mark, read_marks
 from bayeslab_course.lms.schedule import due, extend
 from bayeslab_course.lms.times import parse_time

@@ -42,7 +42,7 @@ class Proof:
     problems: list[str] = field(default_factory=list)
 
 
-class Bench:
+class InProcessJudge:
     """Tries answers to one exercise, with the setup cell and no other part of the lesson."""
 
     def __init__(self, lesson: Lesson, name: str) -> None:
@@ -79,32 +79,36 @@ class Bench:
 
 
 def prove(lesson: Lesson, name: str, samples: Samples, blank: str) -> Proof:
-    bench, proof, solution = Bench(lesson, name), Proof(name), lesson.answers()[name].source
-    proof.problems += _gaps(lesson, bench, samples)
+    judge, proof, solution = (
+        InProcessJudge(lesson, name),
+        Proof(name),
+        lesson.answers()[name].source,
+    )
+    proof.problems += _gaps(lesson, judge, samples)
 
-    namespace = bench.load(Sample("blank", blank))
-    passed = [test for test in bench.tests if not bench.complaint(namespace, test)]
-    if passed or (bench.exercise.examples and bench.diagnosis(namespace) != NOT_ATTEMPTED):
+    namespace = judge.load(Sample("blank", blank))
+    passed = [test for test in judge.tests if not judge.complaint(namespace, test)]
+    if passed or (judge.exercise.examples and judge.diagnosis(namespace) != NOT_ATTEMPTED):
         proof.problems.append(f"the blank is not seen as unattempted; it passes {passed}")
 
     for sample in [Sample("the solution", solution), *samples.right]:
-        namespace = bench.load(sample)
-        complaint = bench.first_complaint(namespace) or bench.diagnosis(namespace)
+        namespace = judge.load(sample)
+        complaint = judge.first_complaint(namespace) or judge.diagnosis(namespace)
         if not proof.accepted.add(complaint is None):
             proof.problems.append(f"right answer '{sample.label}' is rejected: {complaint}")
 
     for sample in samples.wrong:
-        namespace = bench.load(sample)
-        if not proof.caught.add(bench.first_complaint(namespace) is not None):
+        namespace = judge.load(sample)
+        if not proof.caught.add(judge.first_complaint(namespace) is not None):
             proof.problems.append(f"wrong answer '{sample.label}' passes every hidden test")
-        said = bench.diagnosis(namespace)
+        said = judge.diagnosis(namespace)
         named = proof.named.add(said == sample.label and said not in NAMES_NO_MISTAKE)
-        if not named and said in bench.exercise.mistakes:
+        if not named and said in judge.exercise.mistakes:
             proof.problems.append(f"wrong answer '{sample.label}' is diagnosed as '{said}'")
 
     survivors = set()
     for change, code in mutants(solution):
-        killed = bench.first_complaint(bench.load(Sample(change, code))) is not None
+        killed = judge.first_complaint(judge.load(Sample(change, code))) is not None
         if killed or change not in samples.equivalent:
             if not proof.killed.add(killed):
                 proof.problems.append(f"mutant survives: {change}")
@@ -116,14 +120,14 @@ def prove(lesson: Lesson, name: str, samples: Samples, blank: str) -> Proof:
     return proof
 
 
-def _gaps(lesson: Lesson, bench: Bench, samples: Samples) -> list[str]:
+def _gaps(lesson: Lesson, judge: InProcessJudge, samples: Samples) -> list[str]:
     """What an exercise must have before its results mean anything."""
-    exercise = bench.exercise
+    exercise = judge.exercise
     wrong_needed = 10 if re.search(r"^class ", lesson.answers()[exercise.name].source, re.M) else 4
     signs = {mistake for example in exercise.examples for mistake in example.signs}
     unproven = exercise.mistakes.keys() - {sample.label for sample in samples.wrong}
     needs = {
-        "a hidden test": bool(bench.tests),
+        "a hidden test": bool(judge.tests),
         "a '# Hidden test:' sentence in each test": all(map(examines, lesson.tests(exercise.name))),
         "two right sample answers": len(samples.right) >= 2,
         f"{wrong_needed} wrong sample answers": len(samples.wrong) >= wrong_needed,

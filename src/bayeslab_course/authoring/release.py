@@ -10,8 +10,9 @@ from nbgrader.utils import find_all_files
 
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.files import write_atomically
-from bayeslab_course.course.folder import Course, as_classes
+from bayeslab_course.course.folder import Course
 from bayeslab_course.course.lesson import Lesson
+from bayeslab_course.course.settings import as_classes
 
 
 def build_release(course: Course, name: str) -> NotebookNode:

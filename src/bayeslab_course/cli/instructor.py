@@ -68,7 +68,7 @@ def grade(
             f"There is nothing to grade in submitted/{student or '<student>'}/{name}/. "
             f"Put notebooks there, or run `bayeslab collect {lesson} DOWNLOAD`."
         )
-    from bayeslab_course.grading.workshop import warm_up
+    from bayeslab_course.grading.warm_up import warm_up
 
     with course.locked():
         warm_up(course, name)

@@ -1,5 +1,6 @@
 """A course folder: its paths, its settings and its lessons."""
 
-from bayeslab_course.course.folder import Course, put_scripts_on_path
+from bayeslab_course.course.folder import Course
+from bayeslab_course.course.settings import put_scripts_on_path
 
 __all__ = ["Course", "put_scripts_on_path"]

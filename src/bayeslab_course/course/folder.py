@@ -1,17 +1,15 @@
 """A course directory: its lessons, its settings and its gradebook."""
 
-import os
-import sysconfig
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.files import write_atomically
+from bayeslab_course.course.lock import course_lock
+from bayeslab_course.course.settings import put_scripts_on_path
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook
@@ -123,28 +121,6 @@ class Course:
         put_scripts_on_path()
         return Gradebook(self.directory.db_url, self.directory.course_id)
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Be the only command that changes this course. The lock ends with the process."""
-        from filelock import FileLock, Timeout
-
-        try:
-            lock = FileLock(self.root / ".bayeslab" / "lock").acquire(timeout=0)
-        except Timeout:
-            raise CourseError(
-                "Another bayeslab command is changing this course. Try again when it has finished."
-            ) from None
-        with lock:
-            yield
-
-
-def put_scripts_on_path() -> None:
-    """nbgrader runs `alembic` by name, which fails in an environment that is not activated."""
-    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
-    if scripts not in path.split(os.pathsep):
-        os.environ["PATH"] = scripts + os.pathsep + path
-
-
-def as_classes(names: list[str | type]) -> list[type]:
-    """nbgrader's lists of preprocessors may hold classes or their dotted names."""
-    return [resolve_name(name) if isinstance(name, str) else name for name in names]
+    def locked(self) -> AbstractContextManager[None]:
+        """Be the only command that changes this course."""
+        return course_lock(self.root)

@@ -21,8 +21,8 @@ class Role(StrEnum):
     ANSWER = "answer"
     TEST = "test"
     WRITTEN = "written"
-    OWN = "own"  # code that a student added or changed
-    NOTE = "note"  # text that a student added
+    ADDED_CODE = "own"  # code that a student added or changed
+    ADDED_TEXT = "note"  # text that a student added
     GUIDE = "for-the-marker"
 
 
@@ -31,10 +31,10 @@ def role_of(cell: NotebookNode) -> Role:
     if marks.get("solution"):
         return Role.WRITTEN if marks.get("grade") else Role.ANSWER
     if cell.cell_type != "code":
-        return next((role for role in (Role.GUIDE, Role.NOTE) if role in tags), Role.TEXT)
+        return next((role for role in (Role.GUIDE, Role.ADDED_TEXT) if role in tags), Role.TEXT)
     if marks.get("grade"):
         return Role.TEST
-    return next((role for role in (Role.OWN, Role.DEMO) if role in tags), Role.SETUP)
+    return next((role for role in (Role.ADDED_CODE, Role.DEMO) if role in tags), Role.SETUP)
 
 
 def grade_id(cell: NotebookNode) -> str:

@@ -1,43 +1,21 @@
 """Due dates, extensions and late penalties, kept in nbgrader's gradebook. Times are naive UTC."""
 
-import math
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from nbgrader import api
-from nbgrader.plugins import LateSubmissionPlugin
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import func
-from traitlets import Float, TraitError, Unicode
 
 from bayeslab_course.common.errors import CourseError
-from bayeslab_course.course.folder import CONFIG_FILE, Course
+from bayeslab_course.course.folder import Course
+from bayeslab_course.gradebook.late_policy import late_plugin
 
 # An empty file beside a notebook that the LMS called late; Canvas says so without giving a time.
 LATE_MARK = ".late"
 
 
-class LatePolicy(LateSubmissionPlugin):
-    """Late work loses a share of its score for each day begun."""
-
-    percent_per_day = Float(0, min=0, max=100, help="Share lost for each day.").tag(config=True)
-    max_percent = Float(100, min=0, max=100, help="The most that is lost.").tag(config=True)
-    grace_minutes = Float(0, min=0, help="Work no later than this loses nothing.").tag(config=True)
-    timezone = Unicode("", help="Zone of times that name none; default: local.").tag(config=True)
-
-    def late_submission_penalty(
-        self, student_id: str, score: float, total_seconds_late: float
-    ) -> float | None:
-        if total_seconds_late <= self.grace_minutes * 60:
-            return None
-        if self.penalty_method == "zero":
-            return score
-        days = math.ceil(total_seconds_late / timedelta(days=1).total_seconds())
-        return score * min(days * self.percent_per_day, self.max_percent) / 100 or None
-
-
 @dataclass(frozen=True)
-class Standing:
+class ScoreAndLateness:
     """One submission's score and lateness. `seconds_late` is None without a time or a due date."""
 
     student: str
@@ -46,9 +24,11 @@ class Standing:
     seconds_late: float | None
 
 
-def refresh_penalties(course: Course, gradebook: api.Gradebook, lesson: str) -> list[Standing]:
+def refresh_penalties(
+    course: Course, gradebook: api.Gradebook, lesson: str
+) -> list[ScoreAndLateness]:
     """Recompute a lesson's penalties with the configured plugin, as nbgrader's autograde does."""
-    plugin, due, standings = late_plugin(course), due_date(gradebook, lesson), []
+    plugin, due, found = late_plugin(course), due_date(gradebook, lesson), []
     handed, notebook = api.SubmittedAssignment, api.SubmittedNotebook
     # nbgrader's own `score` column scans every grade once for each submission.
     scores = (
@@ -79,19 +59,10 @@ def refresh_penalties(course: Course, gradebook: api.Gradebook, lesson: str) -> 
             penalty = max(0.0, min(asked, score))
         if penalty != stored:
             changes.append({"id": key, "late_submission_penalty": penalty})
-        standings.append(Standing(student, score, penalty or 0.0, late))
+        found.append(ScoreAndLateness(student, score, penalty or 0.0, late))
     gradebook.db.bulk_update_mappings(notebook, changes)
     gradebook.db.commit()
-    return standings
-
-
-def late_plugin(course: Course) -> LateSubmissionPlugin:
-    try:
-        step = AssignLatePenalties(config=course.config)
-        step.init_plugin()
-    except (TraitError, ImportError) as error:
-        raise CourseError(f"The late policy is not valid: {error} Correct {CONFIG_FILE}.") from None
-    return step.plugin_inst
+    return found
 
 
 def marked_late(course: Course, student: str, lesson: str) -> bool:

@@ -17,7 +17,8 @@ from nbgrader.utils import parse_utc
 from bayeslab_course.common.console import say, track
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.files import write_atomically
-from bayeslab_course.course.folder import STAMP, Course, as_classes
+from bayeslab_course.course.folder import STAMP, Course
+from bayeslab_course.course.settings import as_classes
 from bayeslab_course.gradebook.deadlines import refresh_penalties
 from bayeslab_course.gradebook.recording import Recorder, auto_scores, stored_scores
 from bayeslab_course.grading.preprocessors import RebuildSubmission, RecordMarks, RunSubmission
@@ -34,7 +35,7 @@ from bayeslab_course.intake.notes import (
 from bayeslab_course.intake.reading import files_digest, find_notebook, read_graded
 from bayeslab_course.intake.rebuild import rebuild
 from bayeslab_course.intake.template import template_for
-from bayeslab_course.judge.job import Result, run_job
+from bayeslab_course.judge.job import JobOutput, run_job
 
 
 @dataclass
@@ -110,12 +111,12 @@ class _Batch:
 
     def run(self, students: list[str], workers: Executor, jobs: int, force: bool) -> Iterator[str]:
         """Yield each student when done. Few are in flight, so memory does not grow with the class."""
-        running: dict[Future[Result], _Pending] = {}
+        running: dict[Future[JobOutput], _Pending] = {}
 
         def finish_some() -> Iterator[str]:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 error = future.exception()
-                result = Result(notes=[_fault(error)]) if error else future.result()
+                result = JobOutput(notes=[_fault(error)]) if error else future.result()
                 yield self._finish(running.pop(future), result)
 
         for student in students:
@@ -127,7 +128,7 @@ class _Batch:
             if job := self.runner.job(pending.notebook, self.lesson):
                 running[workers.submit(run_job, job)] = pending
             else:
-                yield self._finish(pending, Result())
+                yield self._finish(pending, JobOutput())
             if len(running) >= 2 * jobs:
                 yield from finish_some()
         while running:
@@ -170,7 +171,7 @@ class _Batch:
         update_record(notebook, fingerprint=fingerprint)
         return _Pending(student, notebook, timestamp)
 
-    def _finish(self, pending: _Pending, result: Result) -> str:
+    def _finish(self, pending: _Pending, result: JobOutput) -> str:
         student, path = pending.student, self.course.autograded(pending.student, self.lesson)
         self.runner.apply(pending.notebook, result)
         notebook = self._convert(self.after, pending.notebook, student)

@@ -13,16 +13,16 @@ from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
 from bayeslab_course.course.lesson import Lesson, Role, exercise_of, role_of
 from bayeslab_course.gradebook.recording import Recorder, register
-from bayeslab_course.grading.workshop import workshop_for
+from bayeslab_course.grading.warm_up import sandbox_spec_for
 from bayeslab_course.intake.notes import add_notes, is_refused, notes_of, update_record
 from bayeslab_course.intake.rebuild import new_cell, rebuild
 from bayeslab_course.intake.template import template_for
-from bayeslab_course.judge.job import Job, Result, Step, run_job
+from bayeslab_course.judge.job import Job, JobOutput, Step, run_job
 from bayeslab_course.judge.outputs import cell_outputs
 from bayeslab_course.sandbox import policy
 
 Converted = tuple[NotebookNode, dict[str, Any]]
-RUNNABLE = (Role.SETUP, Role.DEMO, Role.ANSWER, Role.TEST, Role.OWN)
+RUNNABLE = (Role.SETUP, Role.DEMO, Role.ANSWER, Role.TEST, Role.ADDED_CODE)
 
 
 class CoursePreprocessor(NbGraderPreprocessor):
@@ -67,7 +67,7 @@ class RunSubmission(CoursePreprocessor):
         if warning := self.isolation_warning():
             self.log.warning(warning)
         job = self.job(nb, resources["nbgrader"]["assignment"])
-        self.apply(nb, run_job(job) if job else Result())
+        self.apply(nb, run_job(job) if job else JobOutput())
         for note in notes_of(nb):
             self.log.warning("%s: %s", note.level, note.text)
         return nb, resources
@@ -90,13 +90,13 @@ class RunSubmission(CoursePreprocessor):
         files = [p for p in folder.glob("[!.]*") if p.is_file() and p.suffix != ".ipynb"]
         return Job(
             tuple(Step(role_of(cell).value, cell.source, exercise_of(cell)) for cell in cells),
-            workshop_for(course, template_for(course, lesson).source),
+            sandbox_spec_for(course, template_for(course, lesson).source),
             policy.Limits(self.seconds, self.megabytes),
             self.full,
             {path.name: path.read_bytes() for path in files},
         )
 
-    def apply(self, nb: NotebookNode, result: Result) -> None:
+    def apply(self, nb: NotebookNode, result: JobOutput) -> None:
         cells = Lesson("", nb).cells(*RUNNABLE)
         for index, cell in enumerate(cells):
             test = cell.source if role_of(cell) == Role.TEST else None

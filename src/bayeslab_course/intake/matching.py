@@ -12,7 +12,7 @@ ALIKE = 0.7  # share of words
 
 
 @dataclass(eq=False)
-class Piece:
+class SubmittedCell:
     """A submitted cell, without its outputs and with no trust in its metadata."""
 
     position: int
@@ -28,14 +28,14 @@ class Piece:
         return analyse(without_shell(self.text))
 
 
-def pieces_of(notebook: Any) -> list[Piece]:
+def pieces_of(notebook: Any) -> list[SubmittedCell]:
     pieces = []
     for position, cell in enumerate(notebook.get("cells", ())):
         source = _get(cell, "source")
         text = "".join(map(str, source)) if isinstance(source, list) else str(source or "")
         text = text.encode("utf-8", "replace").decode().replace("\r\n", "\n")
         pieces.append(
-            Piece(
+            SubmittedCell(
                 position,
                 _get(cell, "cell_type") == "code",
                 without_regions(text, "HIDDEN TESTS"),
@@ -46,7 +46,7 @@ def pieces_of(notebook: Any) -> list[Piece]:
     return pieces
 
 
-def assign_slots(pieces: list[Piece], release: Lesson) -> None:
+def assign_slots(pieces: list[SubmittedCell], release: Lesson) -> None:
     """By grade id, cell id, equal text, the name defined, and last by likeness and position."""
     cells = release.notebook.cells
     by_grade_id = {grade_id(cell): slot for slot, cell in enumerate(cells) if grade_id(cell)}
@@ -81,7 +81,7 @@ def assign_slots(pieces: list[Piece], release: Lesson) -> None:
         previous = piece.after = previous if piece.slot is None else piece.slot
 
 
-def belongs(pieces: list[Piece], release: Lesson) -> bool:
+def belongs(pieces: list[SubmittedCell], release: Lesson) -> bool:
     """Whether this is the lesson at all. Ids such as `setup` are in every lesson, and do not tell."""
     answers = {grade_id(cell) for cell in release.cells(Role.ANSWER, Role.WRITTEN)}
     texts = {cell.source.strip() for cell in release.notebook.cells}

@@ -9,7 +9,7 @@ from nbformat import NotebookNode, from_dict
 
 from bayeslab_course.course.lesson import Role, exercise_of, grade_id, model_answer, role_of
 from bayeslab_course.intake.code import analyse, without_shell
-from bayeslab_course.intake.matching import Piece, assign_slots, belongs, pieces_of
+from bayeslab_course.intake.matching import SubmittedCell, assign_slots, belongs, pieces_of
 from bayeslab_course.intake.notes import Note, add_notes, flag, refusal, repair
 
 if TYPE_CHECKING:
@@ -43,10 +43,10 @@ class _Builder:
         self.cells = template.release.notebook.cells
         self.notes: list[Note] = []
         self.answers: dict[int, str] = {}
-        self.own: list[Piece] = []  # kept as added cells, each after the slot `after`
+        self.own: list[SubmittedCell] = []  # kept as added cells, each after the slot `after`
         self.replaced: set[int] = set()  # demos that the student changed
 
-    def take(self, pieces: list[Piece]) -> None:
+    def take(self, pieces: list[SubmittedCell]) -> None:
         assign_slots(pieces, self.template.release)
         self.own = [p for p in pieces if p.slot is None and p.text.strip()]
         if not any(piece.grade_id for piece in pieces):
@@ -71,7 +71,7 @@ class _Builder:
         for slot in answer_slots:
             self._take_answer(slot, candidates, pieces)
 
-    def _take_editable(self, slot: int, found: list[Piece]) -> None:
+    def _take_editable(self, slot: int, found: list[SubmittedCell]) -> None:
         cell = self.cells[slot]
         for piece in found:
             if cell.cell_type != "code":
@@ -87,7 +87,7 @@ class _Builder:
                 if role_of(cell) == Role.DEMO and len(found) == 1:
                     self.replaced.add(slot)
 
-    def _take_locked(self, slot: int, found: list[Piece]) -> None:
+    def _take_locked(self, slot: int, found: list[SubmittedCell]) -> None:
         cell, original = self.cells[slot], analyse(self.cells[slot].source)
         if not found:
             self.notes.append(repair(f"The cell {grade_id(cell)} was missing, and was restored."))
@@ -105,9 +105,13 @@ class _Builder:
                 after = (
                     slot if role_of(cell) == Role.SETUP else self._first_test(exercise_of(cell)) - 1
                 )
-                self.own.append(Piece(piece.position, True, "\n".join(added), "", "", None, after))
+                self.own.append(
+                    SubmittedCell(piece.position, True, "\n".join(added), "", "", None, after)
+                )
 
-    def _take_written(self, slot: int, found: list[Piece], questions: list[Piece]) -> None:
+    def _take_written(
+        self, slot: int, found: list[SubmittedCell], questions: list[SubmittedCell]
+    ) -> None:
         cell = self.cells[slot]
 
         def attempts(texts: list[str]) -> list[str]:
@@ -129,7 +133,9 @@ class _Builder:
         if texts:
             self.answers[slot] = "\n\n".join(texts)
 
-    def _take_answer(self, slot: int, candidates: list[Piece], pieces: list[Piece]) -> None:
+    def _take_answer(
+        self, slot: int, candidates: list[SubmittedCell], pieces: list[SubmittedCell]
+    ) -> None:
         name, stub = grade_id(self.cells[slot]), analyse(self.cells[slot].source)
         first_test = self._first_test(name)
         rivals = [p for p in candidates if p.slot == slot or name in p.code.defines]
@@ -140,7 +146,7 @@ class _Builder:
                 self.notes.append(flag(f"The cell {name} was missing, and no answer was found."))
             return
 
-        def completeness(piece: Piece) -> tuple[bool, int]:
+        def completeness(piece: SubmittedCell) -> tuple[bool, int]:
             return name in piece.code.binds, -piece.code.gaps
 
         # As when the notebook is run from the top, the last version above the tests counts.
@@ -167,7 +173,7 @@ class _Builder:
                 piece.after = slot  # it goes on from the answer, wherever that was
         self._raise_helpers(chosen, slot, first_test)
 
-    def _raise_helpers(self, answer: Piece, slot: int, first_test: int) -> None:
+    def _raise_helpers(self, answer: SubmittedCell, slot: int, first_test: int) -> None:
         """Move up what the answer needs and the student defined further down."""
         code = [piece for piece in self.own if piece.is_code and piece.slot is None]
         known = {name for piece in code if piece.after < first_test for name in piece.code.binds}
@@ -217,9 +223,11 @@ class _Builder:
 
     def _own_cells(self, after: int) -> list[NotebookNode]:
         return [
-            new_cell(f"own-{piece.position}", self._runnable(piece.text), Role.OWN, is_code=True)
+            new_cell(
+                f"own-{piece.position}", self._runnable(piece.text), Role.ADDED_CODE, is_code=True
+            )
             if piece.is_code
-            else new_cell(f"own-{piece.position}", _inert(piece.text), Role.NOTE)
+            else new_cell(f"own-{piece.position}", _inert(piece.text), Role.ADDED_TEXT)
             for piece in self.own
             if piece.after == after
         ]

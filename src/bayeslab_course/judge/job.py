@@ -7,7 +7,7 @@ from bayeslab_course.intake.code import analyse
 from bayeslab_course.intake.notes import Note, flag, refusal, repair
 from bayeslab_course.sandbox.client import START_SECONDS, Kernel, Reply
 from bayeslab_course.sandbox.launcher import GraderFault
-from bayeslab_course.sandbox.policy import Limits, Workshop
+from bayeslab_course.sandbox.policy import Limits, SandboxSpec
 from bayeslab_course.sandbox.watch import Died, Stopped
 
 TRIES = 3
@@ -25,32 +25,34 @@ class Step:
 @dataclass(frozen=True)
 class Job:
     steps: tuple[Step, ...]
-    workshop: Workshop
+    spec: SandboxSpec
     limits: Limits
     full: bool = False
     files: dict[str, bytes] = field(default_factory=dict)
 
 
 @dataclass
-class Result:
+class JobOutput:
     replies: dict[int, Reply] = field(default_factory=dict)
     stopped: dict[int, str] = field(default_factory=dict)  # why a step was stopped or not run
     notes: list[Note] = field(default_factory=list)
 
 
-def run_job(job: Job) -> Result:
+def run_job(job: Job) -> JobOutput:
     for _ in range(TRIES):
         try:
             result = _Run(job, skip=Role.DEMO).finish()
             if job.full:
                 # In a kernel of their own, so that demos can never change a mark.
                 shown = _Run(job, skip=Role.TEST, stopped=result.stopped).finish()
-                extra = [i for i in shown.replies if job.steps[i].role in (Role.DEMO, Role.OWN)]
+                extra = [
+                    i for i in shown.replies if job.steps[i].role in (Role.DEMO, Role.ADDED_CODE)
+                ]
                 result.replies.update({index: shown.replies[index] for index in extra})
             return result
         except GraderFault as fault:
             cause = str(fault)
-    return Result(notes=[refusal(f"The grader failed {TRIES} times: {cause}. Grade it again.")])
+    return JobOutput(notes=[refusal(f"The grader failed {TRIES} times: {cause}. Grade it again.")])
 
 
 class _Run:
@@ -58,17 +60,17 @@ class _Run:
 
     def __init__(self, job: Job, skip: Role, stopped: dict[int, str] | None = None) -> None:
         self.job, self.skip = job, skip
-        self.result = Result(stopped=dict(stopped or {}))
+        self.result = JobOutput(stopped=dict(stopped or {}))
         self.second_chance: set[int] = set()
-        self.hopeless: set[int] = set()  # even their definitions lose the kernel
+        self.never_run_again: set[int] = set()  # even their definitions lose the kernel
 
-    def finish(self) -> Result:
+    def finish(self) -> JobOutput:
         while not self._in_new_kernel():
             pass
         return self.result
 
     def _in_new_kernel(self) -> bool:
-        kernel = Kernel(self.job.workshop, self.job.limits, len(self.job.steps))
+        kernel = Kernel(self.job.spec, self.job.limits, len(self.job.steps))
         try:
             self._set_up(kernel)
             for index, step in enumerate(self.job.steps):
@@ -84,7 +86,7 @@ class _Run:
     def _set_up(self, kernel: Kernel) -> None:
         for name, content in self.job.files.items():
             (kernel.folder / name).write_bytes(content)
-        guard = f"{GUARD}.guard = {GUARD}.Guard({self.job.workshop.imports!r}, globals())"
+        guard = f"{GUARD}.guard = {GUARD}.Guard({self.job.spec.imports!r}, globals())"
         setup = next((step.source for step in self.job.steps if step.role == Role.SETUP), "")
         try:
             error = kernel.run(f"{setup}\n{guard}", START_SECONDS).error
@@ -104,14 +106,14 @@ class _Run:
             if index not in replies and index not in stopped:
                 replies[index] = kernel.run(f"{GUARD}.guard.restore()\n{step.source}")
         elif index in stopped or self._had_its_chances(step):
-            if index not in self.hopeless:
+            if index not in self.never_run_again:
                 self._define(kernel, step, computed_values=False)
         else:
             reply = replies[index] = kernel.run(step.source)
             name = str(reply.error.get("ename")) if reply.error else ""
             if name == "MemoryError":
                 raise Stopped("ran out of memory")
-            if name and step.role in (Role.ANSWER, Role.OWN):
+            if name and step.role in (Role.ANSWER, Role.ADDED_CODE):
                 self._recover(kernel, step, name)
 
     def _recover(self, kernel: Kernel, step: Step, error: str) -> None:
@@ -135,15 +137,15 @@ class _Run:
             kernel.run(f"{GUARD}.run_each({code.source!r}, {wanted!r}, globals())")
 
     def _had_its_chances(self, step: Step) -> bool:
-        lost = sum(self.job.steps[index].role == Role.OWN for index in self.result.stopped)
-        return step.role == Role.OWN and lost >= OWN_CELLS_STOPPED
+        lost = sum(self.job.steps[index].role == Role.ADDED_CODE for index in self.result.stopped)
+        return step.role == Role.ADDED_CODE and lost >= OWN_CELLS_STOPPED
 
     def _blame(self, index: int, step: Step, cause: Stopped) -> None:
         if isinstance(cause, Died) and index not in self.second_chance:
             self.second_chance.add(index)  # something else may have killed it
             return
         if index in self.result.stopped:
-            self.hopeless.add(index)
+            self.never_run_again.add(index)
             return
         self.result.replies.pop(index, None)
         self.result.notes.append(flag(f"{_subject(step)} {cause}, and was stopped."))

@@ -29,7 +29,7 @@ class Diagnosis:
 
 
 @dataclass(frozen=True)
-class Checked:
+class TestResult:
     """One hidden test."""
 
     id: str
@@ -42,7 +42,7 @@ class Checked:
 class ExerciseResult:
     name: str
     code: str
-    tests: list[Checked]
+    tests: list[TestResult]
 
     @property
     def diagnoses(self) -> list[Diagnosis]:
@@ -60,10 +60,12 @@ class ExerciseResult:
 def exercise_results(graded: Lesson) -> list[ExerciseResult]:
     stopped = record_of(graded.notebook).get("stopped", {})
 
-    def checked(name: str, code: str, test: NotebookNode) -> Checked:
+    def checked(name: str, code: str, test: NotebookNode) -> TestResult:
         sentence = examines(test)
         diagnosis = _diagnose(name, code, test, stopped.get(test.get("id")))
-        return Checked(grade_id(test), sentence[:1].upper() + sentence[1:], points(test), diagnosis)
+        return TestResult(
+            grade_id(test), sentence[:1].upper() + sentence[1:], points(test), diagnosis
+        )
 
     return [
         ExerciseResult(

@@ -64,7 +64,7 @@ def digest_of(contents: list[bytes]) -> str:
     return hashlib.sha256(b"".join(each)).hexdigest()
 
 
-class Shelf:
+class AttemptFolders:
     """One student's attempts at one lesson. Folders are swapped whole, and none is deleted."""
 
     def __init__(self, course: Course, student: str, lesson: str) -> None:

@@ -11,7 +11,7 @@ from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.wording import count, some
 from bayeslab_course.course.folder import STAMP, Course
 from bayeslab_course.lms.archive import Entry, Unusable, open_download
-from bayeslab_course.lms.attempts import Attempt, Shelf, digest_of
+from bayeslab_course.lms.attempts import Attempt, AttemptFolders, digest_of
 from bayeslab_course.lms.grade_sheets import Row, Sheet, read_sheet
 from bayeslab_course.lms.naming import Upload, may_be_work, recognise
 from bayeslab_course.lms.notebooks import MOST_NOTEBOOKS, file_names, in_attempts, notebooks_in
@@ -102,7 +102,13 @@ def collect(
                     else Attempt("")
                 )
                 _store(
-                    Shelf(course, student, lesson), student, own, listed, stamps, replace, result
+                    AttemptFolders(course, student, lesson),
+                    student,
+                    own,
+                    listed,
+                    stamps,
+                    replace,
+                    result,
                 )
         except OSError as error:
             raise CourseError(
@@ -155,7 +161,7 @@ def _listed(sheet: Sheet, row: Row, result: Collection) -> Attempt:
 
 
 def _store(
-    shelf: Shelf,
+    folders: AttemptFolders,
     student: str,
     uploads: list[Upload],
     listed: Attempt,
@@ -174,10 +180,10 @@ def _store(
             time, late = time or listed.time, listed.late if late is None else late
         attempt = Attempt(digest_of([*files.values()]), time, first.number, late)
         if latest:
-            result.outcomes[student] = shelf.hand_in(attempt, files, replace)
+            result.outcomes[student] = folders.hand_in(attempt, files, replace)
         else:
-            shelf.keep(attempt, files)
-    if student in result.outcomes and (held := Attempt.in_folder(shelf.current)):
+            folders.keep(attempt, files)
+    if student in result.outcomes and (held := Attempt.in_folder(folders.current)):
         result.late += [student] if held.late else []
         result.untimed += [] if held.time else [student]
 

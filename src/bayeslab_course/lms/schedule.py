@@ -5,6 +5,7 @@ from datetime import timedelta
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
 from bayeslab_course.gradebook import deadlines
+from bayeslab_course.gradebook.late_policy import LatePolicy, late_plugin
 from bayeslab_course.lms.roster import Roster
 from bayeslab_course.lms.times import parse_time, shown, zone_for
 
@@ -58,8 +59,8 @@ def extend(
 
 
 def _policy(course: Course) -> list[str]:
-    policy = deadlines.late_plugin(course)
-    if type(policy) is not deadlines.LatePolicy or policy.penalty_method == "zero":
+    policy = late_plugin(course)
+    if type(policy) is not LatePolicy or policy.penalty_method == "zero":
         return []
     if not policy.percent_per_day:
         return ["Late work loses nothing; see c.LatePolicy.percent_per_day in nbgrader_config.py."]

@@ -9,7 +9,7 @@ from dateutil import parser, tz
 
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
-from bayeslab_course.gradebook.deadlines import LatePolicy, late_plugin
+from bayeslab_course.gradebook.late_policy import LatePolicy, late_plugin
 
 
 def zone_for(course: Course, name: str | None = None) -> tzinfo:

@@ -53,7 +53,7 @@ def feedback_page(gradebook: Gradebook, graded: Lesson, student: str, mark: Mark
         notes=notes_of(graded.notebook),
         exercises=exercise_results(graded),
         written=written,
-        own_cells=[cell.source for cell in graded.cells(Role.OWN)],
+        own_cells=[cell.source for cell in graded.cells(Role.ADDED_CODE)],
         scores={g.name: None if g in unmarked else g.score for g in submission.grades},
         by_marker={g.name for g in submission.grades if g.manual_score is not None},
         comments={comment.name: comment.manual_comment for comment in submission.comments},

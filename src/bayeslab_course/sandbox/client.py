@@ -14,7 +14,7 @@ import zmq
 from jupyter_client.session import Session
 
 from bayeslab_course.sandbox.launcher import GraderFault, launcher_for
-from bayeslab_course.sandbox.policy import MESSAGE_BYTES, Limits, Workshop
+from bayeslab_course.sandbox.policy import MESSAGE_BYTES, Limits, SandboxSpec
 from bayeslab_course.sandbox.watch import Died, Stopped, Watch
 
 LOOK_EVERY = 0.1  # seconds
@@ -31,10 +31,10 @@ class Reply:
 
 
 class Kernel:
-    def __init__(self, workshop: Workshop, limits: Limits, cells: int) -> None:
-        launcher, key = launcher_for(workshop), secrets.token_hex()
+    def __init__(self, spec: SandboxSpec, limits: Limits, cells: int) -> None:
+        launcher, key = launcher_for(spec), secrets.token_hex()
         self._limits, self._room = limits, BYTES_KEPT
-        self._isolated = workshop.isolated  # then it can have no children
+        self._isolated = spec.isolated  # then it can have no children
         self._session = Session(key=key.encode())
         self._poller = zmq.Poller()
         self._process, self.folder = launcher.start(

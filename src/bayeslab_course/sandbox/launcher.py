@@ -14,7 +14,7 @@ from typing import Any
 
 import psutil
 
-from bayeslab_course.sandbox.policy import Workshop
+from bayeslab_course.sandbox.policy import SandboxSpec
 
 CAN_FORK = sys.platform == "linux"
 # Everything else in the grader's environment might be a secret.
@@ -37,8 +37,8 @@ class GraderFault(Exception):
 
 
 class Launcher:
-    def __init__(self, workshop: Workshop) -> None:
-        self._workshop = workshop
+    def __init__(self, spec: SandboxSpec) -> None:
+        self._spec = spec
         self._lock = threading.Lock()
         self._open()
 
@@ -78,8 +78,8 @@ class Launcher:
         roomy = not CAN_FORK or len(tempfile.gettempdir()) < 60
         self._scratch = Path(tempfile.mkdtemp(prefix="bayeslab-", dir=None if roomy else "/tmp"))
         self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
-        shop = self._workshop
-        arguments = (shop.course, str(shop.isolated), *shop.imports)
+        spec = self._spec
+        arguments = (spec.course, str(spec.isolated), *spec.imports)
         self._parent = self._python("parent", *arguments) if CAN_FORK else None
 
     def _python(self, module: str, *arguments: str) -> "subprocess.Popen[str]":
@@ -96,16 +96,16 @@ class Launcher:
         )
 
 
-_launchers: dict[tuple[int, Workshop], Launcher] = {}
+_launchers: dict[tuple[int, SandboxSpec], Launcher] = {}
 _launchers_lock = threading.Lock()
 
 
-def launcher_for(workshop: Workshop) -> Launcher:
+def launcher_for(spec: SandboxSpec) -> Launcher:
     """This process's launcher. The first call starts the warm parent, without waiting for it."""
-    key = os.getpid(), workshop
+    key = os.getpid(), spec
     with _launchers_lock:
         if key not in _launchers:
-            _launchers[key] = Launcher(workshop)
+            _launchers[key] = Launcher(spec)
         return _launchers[key]
 
 

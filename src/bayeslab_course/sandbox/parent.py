@@ -19,7 +19,7 @@ from typing import Any, NoReturn
 import psutil
 
 from bayeslab_course.sandbox import app, guard, landlock, seccomp
-from bayeslab_course.sandbox.policy import FILE_MEGABYTES, Workshop
+from bayeslab_course.sandbox.policy import FILE_MEGABYTES, SandboxSpec
 
 # What a kernel would otherwise import as it starts.
 KERNEL_IMPORTS = (
@@ -32,15 +32,15 @@ KERNEL_IMPORTS = (
 PR_SET_PDEATHSIG, PR_SET_NO_NEW_PRIVS, CAPABILITY_VERSION = 1, 38, 0x20080522
 
 
-def main(workshop: Workshop) -> None:
+def main(spec: SandboxSpec) -> None:
     replies = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)  # so that a library that prints cannot garble the replies
-    guard.load(workshop.imports + KERNEL_IMPORTS)
-    if "bayeslab" in workshop.imports:
+    guard.load(spec.imports + KERNEL_IMPORTS)
+    if "bayeslab" in spec.imports:
         from bayeslab.exercises import all_exercises
 
         all_exercises()
-    rules = landlock.library_rules(Path(workshop.course)) if workshop.isolated else None
+    rules = landlock.library_rules(Path(spec.course)) if spec.isolated else None
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.collect()
     gc.freeze()  # or each kernel's first collection would copy every page
@@ -89,7 +89,7 @@ def _become_kernel(request: dict[str, Any], rules: list[landlock.Rule] | None) -
 if __name__ == "__main__":
     course, isolated, *imports = sys.argv[1:]
     try:
-        main(Workshop(course, tuple(imports), isolated == "True"))
+        main(SandboxSpec(course, tuple(imports), isolated == "True"))
     finally:
         # Input ends when the grader does, even if it was killed and could not tidy up.
         shutil.rmtree(Path.cwd(), ignore_errors=True)

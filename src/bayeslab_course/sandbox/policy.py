@@ -18,7 +18,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Workshop:
+class SandboxSpec:
     """What all kernels of one lesson share."""
 
     course: str  # the folder to keep out of reach

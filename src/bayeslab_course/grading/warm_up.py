@@ -7,11 +7,13 @@ from bayeslab_course.sandbox import policy
 from bayeslab_course.sandbox.launcher import launcher_for
 
 
-def workshop_for(course: Course, lesson: Lesson) -> policy.Workshop:
+def sandbox_spec_for(course: Course, lesson: Lesson) -> policy.SandboxSpec:
     cells = lesson.cells(Role.SETUP, Role.TEST)
     imports = {name for cell in cells for name in analyse(cell.source).imports()}
-    return policy.Workshop(str(course.root), tuple(sorted(imports)), policy.isolation_gap() is None)
+    return policy.SandboxSpec(
+        str(course.root), tuple(sorted(imports)), policy.isolation_gap() is None
+    )
 
 
 def warm_up(course: Course, lesson: str) -> None:
-    launcher_for(workshop_for(course, Lesson.read(course.source(lesson))))
+    launcher_for(sandbox_spec_for(course, Lesson.read(course.source(lesson))))
