@@ -5,23 +5,38 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - charset-normalizer>=3.4
+  - beautifulsoup4>=4.12
+  - cycler>=0.12
   - filelock>=3.16
   - ipykernel>=6.29
+  - ipython>=8.26
   - ipywidgets>=8.1
   - jinja2>=3.1.5
   - jupyterlab>=4.2
+  - latex2mathml>=3.77
+  - markdown-it-py>=3.0
+  - markupsafe>=2.1
   - matplotlib>=3.10.7
+  - mdit-py-plugins>=0.4.2
   - mlxtend>=0.23.4
+  - nbconvert>=7.16.6
+  - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10
+  - nh3>=0.2.21
   - numpy>=2.0
   - pandas>=2.2.2
   - platformdirs>=4.2
+  - pooch>=1.8.2
   - psutil>=6.1
+  - pygments>=2.18
+  - python-dateutil>=2.9
   - rich>=13.9
   - scikit-learn>=1.6
   - scipy>=1.14
   - seaborn>=0.13.2
+  - sqlalchemy>=2.0.30
+  - threadpoolctl>=3.5
+  - traitlets>=5.14
   - typer>=0.16
   - pip
   - pip:

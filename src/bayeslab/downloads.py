@@ -3,11 +3,11 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from http.client import HTTPException
+from io import BytesIO
 from tempfile import TemporaryFile
-from urllib.request import urlopen
 
-from rich import progress
+from pooch import HTTPDownloader
+from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 from bayeslab import datasets
 from bayeslab.datasets import DAMAGE, MNIST, SIZE_LIMIT, SMS, DataUnavailable, FullSet
@@ -49,36 +49,37 @@ def _download(wanted: FullSet, url: str, unpack: Callable[[bytes], bytes]) -> No
 
 
 def _checked_content(wanted: FullSet, url: str, unpack: Callable[[bytes], bytes]) -> bytes:
+    received = BytesIO()
     try:
-        received = _receive(url, wanted.file)
-    except (OSError, HTTPException, ValueError) as error:
-        reason = getattr(error, "reason", error)
-        raise DataUnavailable(f"Cannot download {url} ({reason}).") from None
+        with Progress(TextColumn(wanted.file), BarColumn(), DownloadColumn()) as bar:
+            download = HTTPDownloader(_BoundedProgress(bar), chunk_size=2**14, timeout=TIMEOUT)
+            download(url, received, None)
+    except (OSError, ValueError) as error:
+        raise DataUnavailable(f"Cannot download {url} ({error}).") from None
     try:
-        return unpack(received)
+        return unpack(received.getvalue())
     except DAMAGE as error:
         raise DataUnavailable(f"{url} sent the wrong file ({error}). It was not kept.") from None
 
 
-def _receive(url: str, label: str) -> bytes:
-    columns = (
-        progress.TextColumn(label),
-        progress.BarColumn(),
-        progress.DownloadColumn(),
-        progress.TransferSpeedColumn(),
-    )
-    received = bytearray()
-    with urlopen(url, timeout=TIMEOUT) as response, progress.Progress(*columns) as bar:
-        promised = int(response.headers.get("Content-Length", 0))
-        task = bar.add_task(label, total=promised or None)
-        while chunk := response.read(2**16):
-            received += chunk
-            if max(promised, len(received)) > SIZE_LIMIT:
-                raise ValueError("it is larger than the size limit")
-            bar.advance(task, len(chunk))
-    if len(received) < promised:
-        raise ValueError("the connection closed early")
-    return bytes(received)
+class _BoundedProgress:
+    """What Pooch asks of a progress bar. It also stops a download that is too large."""
+
+    def __init__(self, bar: Progress) -> None:
+        self.total = self._done = 0
+        self._bar, self._task = bar, bar.add_task("")
+
+    def update(self, size: int) -> None:
+        self._done += size
+        if max(self.total, self._done) > SIZE_LIMIT:
+            raise ValueError("it is larger than the size limit")
+        self._bar.update(self._task, completed=self._done, total=self.total or None)
+
+    def reset(self) -> None:
+        self.total, self._done = self.total or self._done, 0
+
+    def close(self) -> None:
+        self._bar.update(self._task, completed=self.total)
 
 
 def _unpack_sms(received: bytes) -> bytes:

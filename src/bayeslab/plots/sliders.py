@@ -17,6 +17,10 @@ def explore(draw: Callable[..., Figure], alt: str, **sliders: tuple[Sequence[Any
     """
     from ipywidgets import SelectionSlider, VBox
 
+    class Sliders(VBox):
+        def __repr__(self) -> str:
+            return "The sliders need a running notebook."
+
     controls = {
         name: SelectionSlider(
             options=[(f"{c:g}" if isinstance(c, float) else str(c), c) for c in choices],
@@ -37,8 +41,7 @@ def explore(draw: Callable[..., Figure], alt: str, **sliders: tuple[Sequence[Any
     first = render()
     if get_ipython() is None:
         return
-    panel = VBox(list(controls.values()))._repr_mimebundle_()
-    display({**panel, "text/plain": "The sliders need a running notebook."}, raw=True)
+    display(Sliders(list(controls.values())))
     output = display(first, metadata={"image/png": {"alt": alt}}, raw=True, display_id=True)
     for control in controls.values():
         control.observe(lambda _: output.update(render(), raw=True), names="value")

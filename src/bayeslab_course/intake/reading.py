@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import nbformat
-from charset_normalizer import from_bytes
 
+from bayeslab_course.common.text import decode
 from bayeslab_course.course.folder import EXCHANGE_FILES, STAMP
 from bayeslab_course.intake.notes import Note, flag, is_refused, refusal, repair
 from bayeslab_course.intake.rebuild import rebuild
@@ -93,11 +93,7 @@ def read_notebook(path: Path, megabytes: float) -> Found:
     if (size := path.stat().st_size) > megabytes * 1e6:
         raise Unreadable(f"has {size / 1e6:.0f} MB, and the limit is {megabytes:g} MB")
     content = path.read_bytes()
-    encoding: str = json.detect_encoding(content)
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError:
-        encoding, text = "other", str(from_bytes(content[: 2**23]).best() or content[:100])
+    text, _ = decode(content)
     try:
         notebook = json.loads(text, strict=False)
         if "worksheets" in notebook:
@@ -109,7 +105,9 @@ def read_notebook(path: Path, megabytes: float) -> Found:
     except Exception:
         raise Unreadable(_what_it_is(text.lstrip()[:100], content)) from None
     notes = (
-        [] if encoding == "utf-8" else [repair("The file had a byte-order mark or was not UTF-8.")]
+        []
+        if text.encode() == content
+        else [repair("The file had a byte-order mark or was not UTF-8.")]
     )
     return Found({"cells": cells}, notes)
 

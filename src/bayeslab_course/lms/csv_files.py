@@ -2,16 +2,14 @@
 
 import csv
 import io
-import json
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.files import write_atomically
+from bayeslab_course.common.text import decode
 
 MOST_MEGABYTES = 10
 DELIMITERS = ",;\t|"
@@ -31,15 +29,7 @@ def read_text(path: Path) -> tuple[str, str]:
         raise CourseError(f"{path} is over {MOST_MEGABYTES} MB. Give the class list as a CSV file.")
     if content.startswith(NOT_TEXT):
         raise CourseError(f"{path} is a workbook, zip or PDF, not text. Save it as CSV UTF-8.")
-    encoding = json.detect_encoding(content)
-    try:
-        return content.decode(encoding), encoding
-    except UnicodeDecodeError:
-        # A few accents are too little to tell code pages apart, so the commonest has first refusal.
-        found = from_bytes(content, cp_isolation=["cp1252"]).best() or from_bytes(content).best()
-    if found is None:
-        raise CourseError(f"{path} is not text in a known encoding. Save it as CSV UTF-8.")
-    return str(found), found.encoding
+    return decode(content)
 
 
 def split_rows(text: str, delimiter: str) -> Iterable[tuple[int, list[str]]]:

@@ -21,7 +21,10 @@ from bayeslab_course.course import Course
 from bayeslab_course.course.lesson import Lesson
 
 FOLDER = "bayeslab-lessons"
-INSTRUCTORS_ONLY = ("charset-normalizer", "filelock", "jinja2", "nbgrader", "psutil", "typer")
+STUDENTS_NEED = (
+    "cycler ipykernel ipython ipywidgets jupyterlab matplotlib mlxtend numpy pandas platformdirs "
+    "pooch rich scikit-learn scipy seaborn"
+)
 
 
 def write_bundle(course: Course, lessons: list[str], target: Path) -> None:
@@ -60,7 +63,7 @@ def _instructions(lessons: list[str]) -> dict[str, bytes]:
     needs = [
         requirement
         for requirement in metadata.requires("bayeslab") or ()
-        if ";" not in requirement and re.split(r"[<>=]", requirement)[0] not in INSTRUCTORS_ONLY
+        if ";" not in requirement and re.split(r"[<>=]", requirement)[0] in STUDENTS_NEED.split()
     ]
     values = {
         "version": metadata.version("bayeslab"),

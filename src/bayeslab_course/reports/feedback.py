@@ -74,7 +74,7 @@ class FeedbackExporter(Exporter):
     def from_notebook_node(  # type: ignore[override]
         self, nb: NotebookNode, resources: Any = None, **_: Any
     ) -> tuple[str, Any]:
-        resources = self._init_resources(resources)
+        nb, resources = super().from_notebook_node(nb, resources)
         lesson, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
         course = Course(Path(self.config.CourseDirectory.root))
         with course.gradebook() as gradebook:
