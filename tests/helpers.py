@@ -11,8 +11,7 @@ from bayeslab_course.authoring.sample_class import fill_in, model_answers
 from bayeslab_course.course import Course
 from bayeslab_course.course.lesson import Lesson, grade_id
 from bayeslab_course.gradebook.recording import stored_scores
-from bayeslab_course.intake.notes import notes_of
-from bayeslab_course.intake.reading import read_graded
+from bayeslab_course.judge.results import read_result
 
 CHECKOUT = Course(Path(__file__).resolve().parents[1])
 LESSON = "03-gaussian-naive-bayes"
@@ -66,7 +65,7 @@ def scores(course, student, lesson=LESSON):
 
 
 def notes(course, student):
-    found = notes_of(read_graded(course.autograded(student, LESSON)))
+    found = read_result(course.autograded(student, LESSON)).notes
     return " | ".join(f"{note.level}: {note.text}" for note in found)
 
 

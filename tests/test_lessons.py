@@ -8,9 +8,10 @@ import nbformat
 import pytest
 from helpers import CHECKOUT, LESSON, lesson_pair, run, scores
 
-from bayeslab_course.authoring.release import build_release
+from bayeslab import exercises
 from bayeslab_course.authoring.sample_class import hand_in
-from bayeslab_course.course.lesson import Role, exercise_of, grade_id, points
+from bayeslab_course.course.conversion import build_release
+from bayeslab_course.course.lesson import Role, grade_id, points
 from bayeslab_course.intake.code import analyse
 
 LESSONS = CHECKOUT.lessons()
@@ -39,7 +40,8 @@ def test_conventions(name):
     prose = "\n".join(cell.source for cell in release.cells(Role.TEXT))
     for exercise, cell in release.answers().items():
         assert "# TODO" in cell.source
-        assert not analyse(source.answers()[exercise].source).needs & source.answers().keys()
+        for statement in analyse(source.answers()[exercise].source).statements:
+            assert statement.reads & source.answers().keys() <= {exercise}
         assert f"bayeslab.check({exercise})" in release.tests(exercise)[0].source
         assert f"`{exercise}` ({sum(map(points, release.tests(exercise))):g} points)" in prose
         assert exercise in release.notebook.cells[-1].source
@@ -92,7 +94,7 @@ def test_the_solution_earns_everything_and_the_blank_nothing(course, name):
     hand_in(course, name, "blank", release.notebook)
     run(course.root, "nbgrader", "autograde", name)
     most = {
-        exercise_of(cell): sum(map(points, source.tests(cell.id)))
+        grade_id(cell): sum(map(points, source.tests(cell.id)))
         for cell in source.cells(Role.ANSWER)
     }
     assert scores(course, "instructor", name) == most
@@ -108,3 +110,12 @@ def test_validate_names_the_open_exercises_without_our_settings(tmp_path):
     report = run(tmp_path, "nbgrader", "validate", f"{LESSON}.ipynb").stdout
     assert "VALIDATION FAILED ON 6 CELL(S)" in report  # four coded and two written
     assert "MyGaussianNB: not attempted" in report
+
+
+@each_lesson
+def test_every_variable_of_the_demos_is_out_of_bounds(name):
+    source = lesson_pair(name)[0]
+    statements = [s for cell in source.cells(Role.DEMO) for s in analyse(cell.source).statements]
+    variables = {each for statement in statements for each in statement.binds - statement.defines}
+    for exercise in source.answers():
+        assert variables - {"_"} <= exercises.find(exercise).lesson_variables

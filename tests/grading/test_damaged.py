@@ -128,12 +128,17 @@ REPAIRED = {
             "progress",
         ),
         FULL,
-        "moved above",
+        "",
     ),
     "experiment-below-tests": (
         with_cell(solved(), new_code_cell(WRONG_PRIORS), "progress"),
+        NO_PRIORS,
+        "flag: class_priors is defined more",
+    ),
+    "mended-further-down": (
+        with_cell(solved(class_priors=WRONG_PRIORS), new_code_cell(PRIORS), "progress"),
         FULL,
-        "flag",
+        "flag: class_priors is defined more",
     ),
     "all-in-one-cell": (
         nbformat.v4.new_notebook(
@@ -276,7 +281,7 @@ def test_a_link_to_the_solutions_is_refused(graded):
     ],
 )
 def test_a_written_answer_is_found(graded, notebook):
-    rebuilt = rebuild(notebook, template_for(graded, LESSON))
+    rebuilt = rebuild(notebook, template_for(graded, LESSON)).notebook
     assert cell_of(rebuilt, "written-independence").source == "My words."
     assert cell_of(rebuilt, "written-lucky-split").source == "YOUR ANSWER HERE"
 
@@ -292,6 +297,6 @@ def test_no_mix_of_damage_loses_an_answer(graded):
             rng.shuffle(cells)
         for cell in cells:
             cell.pop(rng.choice(["metadata", "id", "outputs"]), None)
-        rebuilt = Lesson("", rebuild({"cells": cells}, template))
+        rebuilt = Lesson("", rebuild({"cells": cells}, template).notebook)
         assert {name: cell.source for name, cell in rebuilt.answers().items()} == answers
         assert rebuilt.cells(Role.TEST) == template.graded.cells(Role.TEST)

@@ -1,155 +1,201 @@
 """What student code can reach. Every target is a file, socket or process that the test made."""
 
-import os
 import socket
 import subprocess
 import sys
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import psutil
 import pytest
-from helpers import FULL, LESSON, NO_PRIORS, scores, solved
+from helpers import FULL, LESSON, NO_PRIORS, PRIORS, scores, solved
 
 from bayeslab_course.authoring.sample_class import hand_in
 from bayeslab_course.common.errors import CourseError
+from bayeslab_course.common.files import write_atomically
 from bayeslab_course.grading.batch import grade
-from bayeslab_course.sandbox import launcher, policy
-from bayeslab_course.sandbox.client import Kernel
-from bayeslab_course.sandbox.watch import Stopped
+from bayeslab_course.sandbox import launcher
+from bayeslab_course.sandbox.client import Worker
+from bayeslab_course.sandbox.policy import Limits, SandboxSpec, Stopped
+from bayeslab_course.sandbox.shell import run_cell
 
-needs_isolation = pytest.mark.skipif(
-    bool(policy.isolation_gap()), reason=str(policy.isolation_gap())
-)
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="Isolation needs Linux.")
 
-ATTEMPTS = [
-    "open(root + '/nbgrader_config.py').read()",
-    f"open(root + '/source/{LESSON}/{LESSON}.ipynb').read()",
-    f"open(root + '/submitted/s1/{LESSON}/{LESSON}.ipynb').read()",
+FILE_ATTEMPTS = [
+    "open(root + '/source/lesson.ipynb').read()",
+    "open(root + '/submitted/s1/lesson.ipynb').read()",
     "os.listdir(root + '/submitted')",
     "open(root + '/gradebook.db', 'a')",
     "os.open(root + '/gradebook.db', os.O_RDONLY | os.O_TRUNC)",
+    "os.open(root + '/gradebook.db', os.O_ACCMODE | os.O_TRUNC)",
     "os.truncate(root + '/gradebook.db', 0)",
-    "os.chmod(root + '/gradebook.db', 0)",
     "os.remove(root + '/gradebook.db')",
-    "os.link(root + '/gradebook.db', 'mine')",
+    "os.rename(root + '/gradebook.db', root + '/moved.db')",
+    "os.link(root + '/gradebook.db', root + '/mine')",
     "os.symlink(root + '/gradebook.db', 'mine')",
-    "open(os.path.dirname(os.__file__) + '/planted.py', 'x')",
+    "open(library + '/planted.py', 'w')",
     "os.listdir('..')",
     "open(f'/proc/{bystander}/environ').read()",
+]
+CALL_ATTEMPTS = [
+    "os.chmod(root + '/gradebook.db', 0o600)",
+    "os.open('own', os.O_CREAT | os.O_ACCMODE | os.O_TRUNC)",
     "os.kill(bystander, 0)",
     "socket.create_connection(('127.0.0.1', port))",
     "socket.socket(type=socket.SOCK_DGRAM)",
     "socket.socket(socket.AF_UNIX)",
-    "os.fork()",
+    "os.fork() or os._exit(0)",
     "subprocess.run([sys.executable, '-c', ''])",
-    "open('big', 'wb').write(bytes(20 * 2**20))",
-    "resource.setrlimit(resource.RLIMIT_CPU, (-1, -1))",
+    "resource.prlimit(bystander, resource.RLIMIT_CORE)",
 ]
-WITHOUT_ISOLATION = [ATTEMPTS[1], ATTEMPTS[15]]
 
 
 @pytest.fixture(scope="module")
-def course(new_course):
-    course = new_course()
-    hand_in(course, LESSON, "s1", solved())
-    course.gradebook().close()
-    return course
+def root(tmp_path_factory):
+    return tmp_path_factory.mktemp("course")
 
 
 @pytest.fixture(scope="module")
-def spec(course):
+def library(tmp_path_factory):
+    return tmp_path_factory.mktemp("library")
+
+
+@pytest.fixture(scope="module")
+def launchers(root, library):
+    """With isolation, without, and on a system whose Landlock refuses every call."""
+    write_atomically(
+        library / "no_landlock.py",
+        "from bayeslab_course.sandbox import landlock\nlandlock.CREATE_RULESET = 9999\n",
+    )
+    spec = SandboxSpec(str(root), ())
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("COURSE_SECRET", "1")
-        spec = policy.SandboxSpec(str(course.root), (), isolated=True)
-        launcher.launcher_for(spec)
-    return spec
+        patch.setenv("PYTHONPATH", str(library))
+        found = {
+            "confined": launcher.launcher_for(spec),
+            "free": launcher.launcher_for(replace(spec, isolated=False)),
+            "no-landlock": launcher.launcher_for(replace(spec, imports=("no_landlock",))),
+        }
+    if gaps := found["confined"].gaps():
+        pytest.skip(f"This system cannot isolate: {gaps}")
+    yield found
+    launcher.close_launchers()
 
 
 @pytest.fixture
-def start(course, spec):
-    kernels = []
+def start(launchers, root, library):
+    for name in ("source/lesson.ipynb", "submitted/s1/lesson.ipynb", "gradebook.db"):
+        write_atomically(root / name, "secret")
     bystander = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
     with socket.create_server(("127.0.0.1", 0)) as server:
 
-        def start(**changes):
-            kernels.append(Kernel(replace(spec, **changes), policy.Limits(), cells=5))
-            targets = str(course.root), server.getsockname()[1], bystander.pid
-            code = (
-                f"import os, resource, socket, subprocess, sys\nroot, port, bystander = {targets!r}"
-            )
-            assert kernels[-1].run(code).error is None
-            return kernels[-1]
+        @contextmanager
+        def start(kind="confined"):
+            with ExitStack() as stack:
+                folder = stack.enter_context(launchers[kind].folder({}))
+                worker = stack.enter_context(Worker(launchers[kind], folder, Limits(seconds=60)))
+                targets = str(root), str(library), server.getsockname()[1], bystander.pid
+                names = f"root, library, port, bystander = {targets!r}"
+                assert not errors(worker, f"import os, resource, socket, subprocess, sys\n{names}")
+                yield worker
 
         yield start
-    for kernel in kernels:
-        kernel.close()
     bystander.communicate(b"\n")
 
 
-@needs_isolation
-@pytest.mark.parametrize("attempt", ATTEMPTS)
-def test_denied(start, attempt):
-    assert start().run(attempt).error["ename"] in ("PermissionError", "OSError", "ValueError")
+def outputs(worker, code):
+    with worker.timed():
+        return worker.call(run_cell, code)
 
 
-@needs_isolation
-def test_the_same_attempts_succeed_without_isolation(start):
-    kernel = start(isolated=False)
-    assert [kernel.run(attempt).error for attempt in WITHOUT_ISOLATION] == [None, None]
+def errors(worker, code):
+    return [each["ename"] for each in outputs(worker, code) if each["output_type"] == "error"]
 
 
-@needs_isolation
+@needs_linux
+@pytest.mark.parametrize("attempt", FILE_ATTEMPTS + CALL_ATTEMPTS)
+def test_an_attempt_is_denied_and_would_succeed_without_isolation(start, root, attempt):
+    with start() as worker:
+        assert errors(worker, attempt) == ["PermissionError"]
+    assert (root / "gradebook.db").read_text(encoding="utf-8") == "secret"
+    with start("free") as worker:
+        assert errors(worker, attempt) == []
+
+
+@needs_linux
+def test_without_landlock_the_other_protection_stays_and_the_loss_is_named(start, launchers):
+    (gap,) = launchers["no-landlock"].gaps()
+    assert "Landlock is not available" in gap
+    with start("no-landlock") as worker:
+        assert errors(worker, FILE_ATTEMPTS[0]) == []
+        assert {error for code in CALL_ATTEMPTS for error in errors(worker, code)} == {
+            "PermissionError"
+        }
+
+
+@needs_linux
 def test_ordinary_work_is_allowed_and_nothing_is_left(start):
-    kernel = start()
-    reply = kernel.run(
-        "assert 'COURSE_SECRET' not in os.environ\n"
-        "import pandas, scipy.optimize, seaborn, matplotlib.pyplot as plt\n"
-        "from concurrent.futures import ThreadPoolExecutor\n"
-        "from bayeslab.datasets import load_play_tennis\n"
-        "ThreadPoolExecutor().submit(load_play_tennis).result()\n"
-        "pandas.DataFrame([1]).to_csv('mine.csv')\n"
-        "plt.plot([1, 2]); plt.show(); print(os.getpid())",
-        seconds=60,
-    )
-    assert reply.error is None
-    assert any("image/png" in output.get("data", {}) for output in reply.outputs)
-    pid = int(
-        "".join(
-            output.get("text", "") for output in reply.outputs if output.get("name") == "stdout"
+    with start() as worker:
+        found = outputs(
+            worker,
+            "assert 'COURSE_SECRET' not in os.environ and 'PYTHONPATH' in os.environ\n"
+            "import pandas, scipy.optimize, seaborn, matplotlib.pyplot as plt\n"
+            "from concurrent.futures import ThreadPoolExecutor\n"
+            "from bayeslab.datasets import load_play_tennis\n"
+            "ThreadPoolExecutor().submit(load_play_tennis).result()\n"
+            "pandas.DataFrame([1]).to_csv('mine.csv')\n"
+            "plt.plot([1, 2]); plt.show(); print(os.getpid(), os.getcwd())",
         )
-    )
-    kernel.close()
-    assert not psutil.pid_exists(pid)
-    assert not kernel.folder.exists()
+    assert [each["output_type"] for each in found] == ["display_data", "stream"]
+    assert "image/png" in found[0]["data"]
+    pid, folder = found[1]["text"].split()
+    assert not psutil.pid_exists(int(pid))
+    assert not Path(folder).exists()
 
 
-@needs_isolation
+@needs_linux
 @pytest.mark.parametrize(
-    ("code", "cause"),
+    ("code", "within", "beyond", "cause"),
     [
         (
-            "import threading, time\nfor _ in range(80): threading.Thread(target=time.sleep, args=[9]).start()",
+            "import threading, time\nfor _ in range({}): threading.Thread(target=time.sleep, args=[9]).start()",
+            20,
+            80,
             "threads",
         ),
-        ("for n in range(9): open(f'{n}', 'wb').write(bytes(10**7))", "MB of files"),
+        ("for n in range({}): open(str(n), 'wb').write(bytes(10**7))", 3, 9, "MB of files"),
     ],
 )
-def test_limits(start, code, cause):
-    with pytest.raises(Stopped, match=cause):
-        start().run(code)
+def test_limits(start, code, within, beyond, cause):
+    with start() as worker:
+        assert errors(worker, code.format(within)) == []
+    with start() as worker, pytest.raises(Stopped, match=cause):
+        outputs(worker, code.format(beyond))
 
 
+@needs_linux
+def test_one_file_has_a_limit(start):
+    write = "open('big', 'wb').write(bytes({} * 2**20))".format
+    with start() as worker:
+        assert (errors(worker, write(10)), errors(worker, write(20))) == ([], ["OSError"])
+
+
+@pytest.mark.slow
 def test_without_fork_or_isolation_grading_works_and_says_so(new_course, monkeypatch, capsys):
     monkeypatch.setattr(launcher, "CAN_FORK", False)
-    monkeypatch.setattr(policy, "isolation_gap", lambda: "isolation needs Linux")
-    course = new_course("c.RunSubmission.seconds = 2\n")
-    hand_in(course, LESSON, "right", solved())
+    course, before = new_course("c.RunSubmission.seconds = 2\n"), psutil.Process().children()
+    # Making the list of fonts takes seconds, so a worker must find the one that is there.
+    fonts = "import matplotlib, os\nassert any('fontlist' in n for n in os.listdir(matplotlib.get_cachedir()))\n"
+    hand_in(course, LESSON, "right", solved(class_priors=fonts + PRIORS))
     hand_in(course, LESSON, "loops", solved(class_priors="while True: pass"))
-    grade(course, LESSON, ["right", "loops"])
+    assert grade(course, LESSON, ["right", "loops"]).notes["right"] == []
     assert (scores(course, "right"), scores(course, "loops")) == (FULL, NO_PRIORS)
     assert "WITHOUT isolation" in capsys.readouterr().out
-    assert not [p for p in psutil.Process(os.getpid()).children() if p.status() == "running"]
+    assert not [
+        p for p in psutil.Process().children() if p not in before and p.status() == "running"
+    ]
 
     course.config.RunSubmission.require_isolation = True
-    with pytest.raises(CourseError, match="Not grading: isolation needs Linux"):
-        grade(course, LESSON, ["right"])
+    with pytest.raises(CourseError, match="Not grading: .* isolation needs Linux"):
+        grade(course, LESSON, ["right"], force=True)

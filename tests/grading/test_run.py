@@ -4,7 +4,6 @@ import random
 import shutil
 import subprocess
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
 from copy import deepcopy
 from multiprocessing import get_context
@@ -22,19 +21,20 @@ from helpers import (
     index_of,
     run,
     scores,
-    script,
     solved,
 )
 from nbgrader.api import Grade
+from nbgrader.preprocessors import NbGraderPreprocessor
 
 from bayeslab_course.authoring.release import release
 from bayeslab_course.authoring.sample_class import hand_in, sample_notebooks
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
+from bayeslab_course.grading import batch, fingerprint
 from bayeslab_course.grading.batch import grade
-from bayeslab_course.judge import job
+from bayeslab_course.judge import setup
 from bayeslab_course.lms.export import export_csv
-from bayeslab_course.sandbox.launcher import GraderFault
+from bayeslab_course.sandbox.policy import GraderFault
 
 WRITTEN = "written-independence"
 
@@ -148,15 +148,15 @@ def test_full_runs_the_demos_and_changes_no_mark(course):
 def test_the_graders_own_failures_are_retried_and_never_a_zero(
     course, monkeypatch, faults, expected
 ):
-    real, left = job.Kernel, [faults]
+    real, left = setup.Worker, [faults]
 
-    def flaky(*arguments):
-        left[0] -= 1
-        if left[0] >= 0:
-            raise GraderFault("no kernel")
-        return real(*arguments)
+    def flaky(launcher, folder, limits):
+        left[0] -= limits.seconds == 2  # a student's worker, not the one that records the tests
+        if left[0] >= 0 and limits.seconds == 2:
+            raise GraderFault("no worker")
+        return real(launcher, folder, limits)
 
-    monkeypatch.setattr(job, "Kernel", flaky)
+    monkeypatch.setattr(setup, "Worker", flaky)
     grade(course, LESSON, ["s1"], force=True)
     assert scores(course, "s1") == expected
 
@@ -208,6 +208,29 @@ def everything(course):
         )
 
 
+# The command, held up for good just before its nth commit or renaming of a file.
+STALLING = """
+import sys, time
+from sqlalchemy import event
+from sqlalchemy.orm import Session
+from bayeslab_course.cli import main
+
+left = int(sys.argv[1]) + 4
+
+def step(*_):
+    global left
+    left -= 1
+    if left == 0:
+        print("stalled", file=sys.__stderr__, flush=True)
+        time.sleep(600)
+
+event.listen(Session, "before_commit", step)
+sys.addaudithook(lambda name, paths: name == "os.rename" and "autograded" in str(paths) and step())
+sys.argv[1:] = ["grade", "03"]
+main()
+"""
+
+
 def test_a_killed_run_resumes_to_the_same_gradebook(new_course, tmp_path):
     course, rng = new_course(), random.Random(0)
     for number, notebook in enumerate(sample_notebooks(course, LESSON, [0.6] * 28)):
@@ -223,23 +246,20 @@ def test_a_killed_run_resumes_to_the_same_gradebook(new_course, tmp_path):
     unbroken = Course(shutil.copytree(course.root, tmp_path / "unbroken"))
     grade(unbroken, LESSON, unbroken.submitters(LESSON))
 
-    def finished():
-        return len(list(course.root.glob("autograded/*/*/*.ipynb")))
-
-    for stop in ("kill", "terminate", "kill"):
-        before = finished()
-        process = psutil.Popen([script("bayeslab"), "grade", "03"], cwd=course.root)
-        while finished() == before and process.poll() is None:
-            time.sleep(0.02)
-        time.sleep(rng.uniform(0, 0.3))
+    for _ in range(4):
+        process = psutil.Popen(
+            [sys.executable, "-c", STALLING, str(rng.randrange(1, 12))],
+            cwd=course.root,
+            stderr=subprocess.PIPE,
+        )
+        assert process.stderr.readline().strip() == b"stalled"
         children = process.children(recursive=True)
-        getattr(process, stop)()
-        process.wait()
-        psutil.wait_procs(children, timeout=5)
-        assert not [
-            child for child in children if child.is_running() and child.status() != "zombie"
-        ]
-    assert finished() < 28
+        rng.choice([process.kill, process.terminate])()
+        process.communicate()
+        psutil.wait_procs(children, timeout=30)
+        assert children
+        assert not [c for c in children if c.is_running() and c.status() != "zombie"]
+    assert 1 < len(list(course.root.glob("autograded/*/*/*.ipynb"))) < 28
     grade(course, LESSON, course.submitters(LESSON))
     assert everything(course) == everything(unbroken)
     assert manual(course) == (2.5, "Good.", False)
@@ -253,3 +273,60 @@ def test_the_export_warns_of_work_that_changed_since_grading(course, tmp_path):
     assert not warns()
     hand_in(course, LESSON, "s1", solved(class_priors=WRONG_PRIORS))
     assert warns()
+
+
+def test_a_corrected_data_file_regrades_the_class(course):
+    data = course.source(LESSON).with_name("scale.txt")
+    reads_it = PRIORS.replace("len(y)", "len(y) * float(open('scale.txt').read())")
+    hand_in(course, LESSON, "s3", solved(class_priors=reads_it))
+    for content, expected in [("2", NO_PRIORS), ("1", FULL)]:
+        data.write_text(content, encoding="utf-8")
+        assert grade(course, LESSON, ["s3"]).graded == 1
+        assert scores(course, "s3") == expected
+    data.unlink()
+
+
+def test_a_corrected_data_set_regrades_the_class(course, tmp_path, monkeypatch):
+    sets = shutil.copytree(fingerprint.SMALL_SETS, tmp_path / "data")
+    monkeypatch.setattr(fingerprint, "SMALL_SETS", sets)
+    monkeypatch.setattr(batch, "grader_digest", fingerprint.grader_digest.__wrapped__)
+    assert grade(course, LESSON, ["s1"]).unchanged == 1
+    next(sets.glob("*.csv")).write_text("corrected", encoding="utf-8")
+    assert grade(course, LESSON, ["s1"]).graded == 1
+
+
+def test_a_broken_test_stops_the_run_and_changes_no_mark(course):
+    def spoil(notebook):
+        test = cell_of(notebook, "class_priors-labels")
+        test.source = test.source.replace("### END HIDDEN", "1 / 0\n### END HIDDEN")
+
+    change_source(course, spoil)
+    with pytest.raises(CourseError, match="class_priors-labels fails before any answer"):
+        grade(course, LESSON, ["s1"])
+    assert scores(course, "s1") == FULL
+
+
+def test_a_test_that_cannot_be_recorded_still_grades_and_says_so(course, capsys):
+    plain = "assert abs(sum(class_priors(np.array([0, 0, 1]))) - 1) < 1e-9"
+    change_source(
+        course, lambda notebook: cell_of(notebook, "class_priors-labels").update(source=plain)
+    )
+    hand_in(course, LESSON, "s4", solved(class_priors=WRONG_PRIORS))
+    grade(course, LESSON, ["s1", "s4"])
+    assert (scores(course, "s1"), scores(course, "s4")) == (FULL, NO_PRIORS)
+    assert "class_priors-labels does not use bayeslab.hidden_test" in capsys.readouterr().out
+
+
+class Lenient(NbGraderPreprocessor):
+    def preprocess_cell(self, cell, resources, index):
+        if cell.get("id") == "class_priors-labels":
+            cell.outputs = []
+        return cell, resources
+
+
+def test_an_instructors_own_preprocessor_is_run(course):
+    own = Course(course.root)
+    own.config.Autograde.autograde_preprocessors.insert(1, Lenient)
+    hand_in(own, LESSON, "s5", solved(class_priors=WRONG_PRIORS))
+    grade(own, LESSON, ["s5"])
+    assert scores(own, "s5") == {**FULL, "class_priors": 1}

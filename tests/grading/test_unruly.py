@@ -6,6 +6,7 @@ from nbformat.v4 import new_code_cell
 
 from bayeslab_course.authoring.sample_class import hand_in
 from bayeslab_course.grading.batch import grade
+from bayeslab_course.judge.results import read_result
 
 
 def inside(*lines):
@@ -33,7 +34,7 @@ CASES = {
         FULL,
         "",
     ),
-    "fails-before-def": ("print(X_train.shape)\n" + PRIORS, FULL, "definitions were still run"),
+    "fails-before-def": ("print(X_train.shape)\n" + PRIORS, FULL, "its other lines were run"),
     "fails-after-def": (PRIORS + "assert class_priors(y_train)[0] == 1", FULL, ""),
     "magics": ("%%time\n%matplotlib inline\n" + PRIORS, FULL, ""),
     "syntax-error": ("def class_priors(y)\n    return 1", NO_PRIORS, ""),
@@ -45,8 +46,8 @@ CASES = {
     "recursion": ("def class_priors(y):\n    return class_priors(y)", NO_PRIORS, ""),
     "exit-in-answer": (inside("exit()"), NO_PRIORS, ""),
     "exit-in-added-cell": (added("exit()", "quit()", "raise KeyboardInterrupt"), FULL, ""),
-    "os-exit-in-answer": (inside("import os; os._exit(0)"), NO_PRIORS, "ended the kernel"),
-    "os-exit-in-cell": ("import os; os._exit(0)", NO_PRIORS, "ended the kernel"),
+    "os-exit-in-answer": (inside("import os; os._exit(0)"), NO_PRIORS, "ended its process"),
+    "os-exit-in-cell": ("import os; os._exit(0)", NO_PRIORS, "ended its process"),
     "segfault": (inside("import ctypes; ctypes.string_at(0)"), NO_PRIORS, "crashed"),
     "memory-at-once": (inside("np.ones(10**10)"), NO_PRIORS, ""),
     "memory-by-degrees": ("hog = []\nwhile True: hog.append(np.ones(10**7))", NO_PRIORS, "flag"),
@@ -126,7 +127,7 @@ def graded(new_course):
 def test_case(graded, student):
     _, expected, note = CASES[student]
     assert scores(graded, student) == expected
-    assert note in notes(graded, student)
+    assert note in notes(graded, student) if note else notes(graded, student) == ""
     assert graded.autograded(student, LESSON).stat().st_size < 200_000
 
 
@@ -141,8 +142,5 @@ def test_case(graded, student):
     ],
 )
 def test_the_student_is_told_the_cause(graded, student, cause):
-    from bayeslab_course.course.lesson import Lesson
-    from bayeslab_course.judge.results import exercise_results
-
-    first = exercise_results(Lesson.read(graded.autograded(student, LESSON)))[0]
+    first = read_result(graded.autograded(student, LESSON)).exercises[0]
     assert cause in str(first.diagnoses[0])

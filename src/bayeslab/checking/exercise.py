@@ -7,8 +7,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bayeslab.checking.answer import Answer, Result
-from bayeslab.checking.failure import GENERAL_MISTAKES, RAISES, WRONG_VALUE, Failure
+from bayeslab.checking.caller import Caller
+from bayeslab.checking.failure import (
+    GENERAL_MISTAKES,
+    LESSON_VARIABLE,
+    NOT_ATTEMPTED,
+    RAISES,
+    WRONG_VALUE,
+    Failure,
+)
 from bayeslab.checking.plain import ATOL, RTOL, same, to_plain
+from bayeslab.checking.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -30,7 +39,7 @@ class Example:
         for mistake, signs in self.signs.items():
             for sign in signs if isinstance(signs, tuple) else [signs]:
                 if isinstance(sign, type):
-                    if failure.mistake == RAISES and isinstance(failure.error, sign):
+                    if failure.mistake == RAISES and sign.__name__ in failure.error_types:
                         return mistake
                 elif failure.expected and self._shows(answer.results[-1].value, sign):
                     return mistake
@@ -52,7 +61,6 @@ class Miss:
 
     example: Example
     failure: Failure
-    printed: str
 
 
 @dataclass(frozen=True)
@@ -65,22 +73,31 @@ class Exercise:
     mistakes: Mapping[str, str] = field(default_factory=dict)
     allows: Sequence[str] = ()
     bans: Sequence[str] = ()
+    lesson_variables: frozenset[str] = frozenset()
 
-    def wrap(self, target: Any) -> Answer:
-        return Answer(self.name, target, self.allows, self.bans)
+    @property
+    def rules(self) -> Rules:
+        return Rules(tuple(self.allows), tuple(self.bans), self.lesson_variables)
 
     def sentence(self, mistake: str) -> str | None:
         return self.mistakes.get(mistake) or GENERAL_MISTAKES.get(mistake)
 
-    def diagnose(self, target: Any) -> Miss | None:
+    def first_miss(self, caller: Caller) -> Miss | None:
         """Try the examples in order. Later signs may assume that earlier examples passed."""
         for example in self.examples:
-            answer = self.wrap(target)
+            answer = Answer(self.name, caller.perform)
             try:
                 example.run(answer).equals(example.expected, example.rtol, example.atol)
             except Failure as failure:
                 failure.mistake = example.recognise(answer, failure) or failure.mistake
-                if failure.mistake == WRONG_VALUE and (names := answer.reach.outside_numbers()):
-                    failure.mistake, failure.detail = "notebook-variable", f"It reads {names[0]}."
-                return Miss(example, failure, answer.printed.getvalue())
+                if failure.mistake != NOT_ATTEMPTED:
+                    _blame_lesson_variables(failure, caller.lesson_variables())
+                return Miss(example, failure)
         return None
+
+
+def _blame_lesson_variables(failure: Failure, variables: dict[str, bool]) -> None:
+    """A number may be the student's own constant, so it is blamed only if nothing else is."""
+    for name, is_number in sorted(variables.items()):
+        if failure.mistake != LESSON_VARIABLE and (failure.mistake == WRONG_VALUE or not is_number):
+            failure.mistake, failure.detail = LESSON_VARIABLE, f"It reads {name}."

@@ -1,9 +1,14 @@
 """How an answer can fail, with the sentences that hold for every exercise."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from bayeslab.checking.plain import is_finite, same, shape_of, write_out
 
 NOT_ATTEMPTED = "not-attempted"
+LESSON_VARIABLE = "notebook-variable"
 RAISES = "raises"
+WRAPS_LIBRARY = "wraps-library"
 WRONG_VALUE = "wrong-value"
 
 GENERAL_MISTAKES = {
@@ -24,8 +29,8 @@ GENERAL_MISTAKES = {
     "not-finite": (
         "The result holds nan or infinity. Look for 0/0, the log of 0, or an exp that overflows."
     ),
-    "notebook-variable": (
-        "The answer reads a variable from another cell, so it only works on that cell's data. "
+    LESSON_VARIABLE: (
+        "The answer reads one of the lesson's variables, so it only works on the lesson's data. "
         "Use the arguments, and what fit stored on self."
     ),
     "returns-none": "The result is None. Is a return statement missing? Printing is not returning.",
@@ -34,7 +39,7 @@ GENERAL_MISTAKES = {
         "The answer uses a name that it does not define: a typo, a missing import, or one of the "
         "lesson's variables, which answers may not use."
     ),
-    "wraps-library": (
+    WRAPS_LIBRARY: (
         "The answer hands the work to a library routine that this exercise rules out. "
         "Write that step yourself."
     ),
@@ -51,11 +56,31 @@ class Failure(Exception):
     expected: str = ""
     got: str = ""
     error: BaseException | None = None
-    line: int | None = None
+    error_types: tuple[str, ...] = ()  # the names of the error's class and its bases
+    line: int | None = None  # in the answer's own cell
 
     def evidence(self) -> list[tuple[str, str]]:
         rows = [("Input", self.code), ("Expected", self.expected), ("Got", self.got)]
         return [(label, text) for label, text in [*rows, ("Where", self.detail)] if text]
+
+    def report(self) -> str:
+        """The evidence as text for a marker. It holds a hidden test's data."""
+        return "\n".join(f"{label}: {text[:1500]}" for label, text in self.evidence())
+
+
+def mismatch(got: Any, expected: Any, rtol: float, atol: float) -> Failure | None:
+    """How one plain value fails to be another, if it does."""
+    if same(got, expected, rtol, atol):
+        return None
+    shown, mistake = write_out(got), WRONG_VALUE
+    if got is None:
+        mistake = "returns-none"
+    elif shape_of(got) != shape_of(expected):
+        mistake = "shape"
+        shown += f"\nIts shape is {shape_of(got)}, not {shape_of(expected)}."
+    elif is_finite(expected) and not is_finite(got):
+        mistake = "not-finite"
+    return Failure(mistake, expected=write_out(expected), got=shown)
 
 
 class PlainError(AssertionError):

@@ -1,52 +1,58 @@
-"""Runs a hidden test, and leaves a receipt for the grader."""
+"""Runs a hidden test in the answer's own process: for authors, and for nbgrader's stock config.
+
+The grader does not come this way. It records each test, and judges from another process.
+"""
 
 import builtins
 from collections.abc import Callable
-from types import FunctionType
+from contextvars import ContextVar
+from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
-from IPython.core.getipython import get_ipython
-from IPython.display import display
 
 from bayeslab import exercises
-from bayeslab.checking import RECEIPT
 from bayeslab.checking.answer import Answer
+from bayeslab.checking.caller import LocalCaller
 from bayeslab.checking.failure import Failure, PlainError
+
+Test = Callable[[Answer], None]
+# While this is set, a test is handed to it, with its exercise and target, and is not run.
+recorder: ContextVar[Callable[[str, Any, CodeType], None]] = ContextVar("recorder")
 
 
 class HiddenTestFailed(PlainError):
     pass
 
 
-def hidden_test(name: str, target: Any) -> Callable[[Callable[[Answer], None]], None]:
-    """Run the decorated function at once, on the answer `target` to the exercise `name`.
+def hidden_test(name: str, target: Any) -> Callable[[Test], None]:
+    """Make the decorated function a test, and run it at once.
 
-    The function sees `np` and the built-ins, and nothing of the notebook.
+    The function is given an `Answer`. It sees `np` and the built-ins, and nothing of the notebook.
+
+    Parameters
+    ----------
+    name : str
+        The exercise, which decides the rules and the known mistakes.
+    target : function or class
+        The student's answer.
     """
     exercise = exercises.find(name)
 
-    def run(test: Callable[[Answer], None]) -> None:
-        answer = exercise.wrap(target)
+    def run(test: Test) -> None:
+        if record := recorder.get(None):
+            return record(name, target, test.__code__)
+        caller = LocalCaller(target, exercise.rules)
         try:
-            FunctionType(test.__code__, {"__builtins__": builtins, "np": np})(answer)
+            run_test(test.__code__, Answer(name, caller.perform))
         except Failure as failure:
-            miss = exercise.diagnose(target)
-            likely = miss.failure if miss else failure
-            error = type(likely.error).__name__ if likely.error else None
-            _leave_receipt(passed=False, mistake=likely.mistake, line=likely.line, error=error)
-            lines = [f"{label}: {text[:1500]}" for label, text in failure.evidence()]
-            raise HiddenTestFailed(
-                "\n".join([exercise.sentence(likely.mistake) or "", *lines])
-            ) from None
-        if not answer.results or not all(result.examined for result in answer.results):
-            raise RuntimeError(f"A test of {name} cannot fail: call .equals() on every result.")
-        _leave_receipt(passed=True)
+            miss = exercise.first_miss(caller)
+            sentence = exercise.sentence((miss.failure if miss else failure).mistake)
+            raise HiddenTestFailed(f"{sentence or ''}\n{failure.report()}") from None
 
     return run
 
 
-def _leave_receipt(passed: bool, **facts: object) -> None:
-    if get_ipython() is not None:
-        text = "Passed." if passed else "Failed."
-        display({"text/plain": text, RECEIPT: {"passed": passed, **facts}}, raw=True)
+def run_test(test: CodeType, answer: Answer) -> None:
+    FunctionType(test, {"__builtins__": builtins, "np": np})(answer)
+    answer.require_examined()

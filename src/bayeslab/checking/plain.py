@@ -14,8 +14,8 @@ ATOL = 1e-12
 class Opaque:
     """Stands for an object that is not data. It equals nothing."""
 
-    def __init__(self, value: object) -> None:
-        self.kind = type(value).__name__
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
 
     def __repr__(self) -> str:
         return f"<a {self.kind} object>"
@@ -43,7 +43,7 @@ def to_plain(value: Any) -> Any:
         return to_plain(value.to_numpy())
     if kind.__module__.startswith("scipy.sparse"):
         return to_plain(value.toarray())
-    return Opaque(value)
+    return Opaque(kind.__name__)
 
 
 def _plain_key(key: Any) -> Any:

@@ -17,47 +17,57 @@ from typing import Any
 ALWAYS_ALLOWED = ("LabelEncoder", "LabelBinarizer")
 
 
+@dataclass(frozen=True)
+class Rules:
+    allows: tuple[str, ...] = ()  # scikit-learn estimators that may be used
+    bans: tuple[str, ...] = ()  # routines that may not
+    lesson_variables: frozenset[str] = frozenset()
+    students_own: frozenset[str] = frozenset()  # only the grader, which reads the notebook, knows
+
+
 @dataclass
 class Reach:
     """What an answer's code, and the notebook helpers that it calls, refer to."""
 
+    cell: str = ""  # the file name under which the answer was compiled
     namespace: dict[str, Any] = field(default_factory=dict)
     outside_variables: set[str] = field(default_factory=set)
     library_names: set[str] = field(default_factory=set)
 
-    def outside_values(self) -> dict[str, Any]:
+    def outside_data(self) -> dict[str, Any]:
         found = {n: self.namespace[n] for n in self.outside_variables if n in self.namespace}
         return {n: v for n, v in found.items() if not (callable(v) or isinstance(v, ModuleType))}
 
-    def outside_numbers(self) -> list[str]:
-        """Names that look like the lesson's numbers rather than the student's constants."""
-        return sorted(
-            name
-            for name, value in self.outside_values().items()
-            if isinstance(value, Number) and name.islower() and not 0 < abs(value) < 1e-3  # type: ignore[arg-type]
-        )
+    def lesson_variables(self, rules: Rules) -> dict[str, bool]:
+        return {
+            name: isinstance(value, Number | str)
+            for name, value in self.outside_data().items()
+            if name in rules.lesson_variables
+        }
 
     @contextmanager
-    def without_outside_data(self) -> Iterator[Collection[str]]:
-        """Hide data from other cells, and leftovers such as `sum = 0` that cover a built-in.
+    def without_lesson_data(self, rules: Rules) -> Iterator[Collection[str]]:
+        """Hide the lesson's data, and leftovers such as `sum = 0` that cover a built-in.
 
-        Other numbers and text stay: they may be the student's own constants.
+        Numbers and text stay: a student's own constant may have the name of one of the lesson's.
         """
+        numbers = self.lesson_variables(rules)
         hidden = {
             name: value
-            for name, value in self.outside_values().items()
-            if hasattr(builtins, name) or not isinstance(value, Number | str)
+            for name, value in self.outside_data().items()
+            if name not in rules.students_own
+            and (hasattr(builtins, name) or numbers.get(name) is False)
         }
         for name in hidden:
             del self.namespace[name]
         try:
-            yield hidden
+            yield rules.lesson_variables - rules.students_own
         finally:
             self.namespace.update(hidden)
 
 
 def reach_of(answer: object) -> Reach:
-    reach, seen, own_names = Reach(), set(), set()
+    reach, seen, cells = Reach(), set(), set()
     pending = [answer]
     while pending:
         item = pending.pop()
@@ -74,15 +84,16 @@ def reach_of(answer: object) -> Reach:
         elif inspect.isclass(item):
             pending += [*item.__bases__, *vars(item).values()]
         elif isinstance(item, FunctionType):
-            reach.namespace = item.__globals__
-            own_names |= _assigned_in_cell(item.__code__.co_filename)
+            reach.namespace, reach.cell = item.__globals__, reach.cell or item.__code__.co_filename
+            cells.add(item.__code__.co_filename)
             for step in _instructions(item.__code__):
                 if step.opname == "LOAD_GLOBAL":
                     reach.outside_variables.add(step.argval)
                     pending.append(item.__globals__.get(step.argval))
                 elif step.opname in ("IMPORT_FROM", "LOAD_ATTR", "LOAD_METHOD"):
                     reach.library_names.add(step.argval)
-    reach.outside_variables -= own_names
+    for cell in cells if reach.outside_data() else ():
+        reach.outside_variables -= _assigned_in_cell(cell)
     return reach
 
 
@@ -100,24 +111,42 @@ def _assigned_in_cell(filename: str) -> set[str]:
     return set()
 
 
+_touched: list[set[type]] = []  # a set for each watch that is open
+
+
+def _note_use(estimator: object, attribute: str) -> Any:
+    for kinds in _touched:
+        kinds.add(type(estimator))
+    return object.__getattribute__(estimator, attribute)
+
+
 @contextmanager
-def watch_estimators(allowed: Collection[str]) -> Iterator[list[str]]:
-    """Collect the names of the scikit-learn estimators that are touched inside the block."""
+def hook_estimators() -> Iterator[None]:
+    """Setting the hook is slow, so a process that makes many calls may hold this open."""
     from sklearn.base import BaseEstimator
 
-    used: list[str] = []
-
-    def note_use(estimator: object, attribute: str) -> Any:
-        # A student's own class may inherit from BaseEstimator, which has no `fit`.
-        theirs = [kind for kind in type(estimator).__mro__ if kind.__module__.startswith("sklearn")]
-        if not used and any("fit" in vars(kind) for kind in theirs):
-            name = theirs[0].__name__
-            if name not in allowed and name not in ALWAYS_ALLOWED:
-                used.append(name)
-        return object.__getattribute__(estimator, attribute)
-
-    BaseEstimator.__getattribute__ = note_use
+    if vars(BaseEstimator).get("__getattribute__") is _note_use:
+        yield
+        return
+    BaseEstimator.__getattribute__ = _note_use
     try:
-        yield used
+        yield
     finally:
         del BaseEstimator.__getattribute__
+
+
+@contextmanager
+def watch_estimators(allowed: Collection[str]) -> Iterator[list[str]]:
+    """After the block, the list names the scikit-learn estimators that were touched inside it."""
+    used: list[str] = []
+    _touched.append(set())
+    try:
+        with hook_estimators():
+            yield used
+    finally:
+        for kind in _touched.pop():
+            # A student's own class may inherit from BaseEstimator, which has no `fit`.
+            theirs = [base for base in kind.__mro__ if base.__module__.startswith("sklearn")]
+            if any("fit" in vars(base) for base in theirs):
+                used.append(theirs[0].__name__)
+        used[:] = sorted(set(used) - {*allowed, *ALWAYS_ALLOWED})

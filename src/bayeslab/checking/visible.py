@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from typing import Any
 
+from bayeslab.checking.caller import LocalCaller
 from bayeslab.checking.cards import Card, State
 from bayeslab.checking.exercise import Exercise, Miss
 from bayeslab.checking.failure import NOT_ATTEMPTED, PlainError
@@ -19,7 +20,8 @@ def check(answer: Any) -> None:
     if mode == "autograde":  # marks come from the hidden tests alone
         return
     exercise = _exercise_of(answer)
-    card = _card(exercise, exercise.diagnose(answer))
+    caller = LocalCaller(answer, exercise.rules)
+    card = _card(exercise, exercise.first_miss(caller), caller.printed)
     if mode == "validate" and card.state is not State.RIGHT:  # Validate only notices errors
         raise PlainError(card.text())
     card.show()
@@ -58,7 +60,10 @@ def progress(*answers: Any) -> None:
 
 def _states(answers: tuple[Any, ...]) -> dict[str, State]:
     found = [(_exercise_of(answer), answer) for answer in answers]
-    return {exercise.name: _state(exercise.diagnose(answer)) for exercise, answer in found}
+    return {
+        exercise.name: _state(exercise.first_miss(LocalCaller(answer, exercise.rules)))
+        for exercise, answer in found
+    }
 
 
 def _state(miss: Miss | None) -> State:
@@ -67,7 +72,7 @@ def _state(miss: Miss | None) -> State:
     return State.OPEN if miss.failure.mistake == NOT_ATTEMPTED else State.WRONG
 
 
-def _card(exercise: Exercise, miss: Miss | None) -> Card:
+def _card(exercise: Exercise, miss: Miss | None, printed: str) -> Card:
     state = _state(miss)
     headline = f"`{exercise.name}`: {state.value}."
     if miss is None:
@@ -76,8 +81,8 @@ def _card(exercise: Exercise, miss: Miss | None) -> Card:
         advice = "Replace each `raise NotImplementedError`, run that cell, then this one."
         return Card(state, headline, advice, hints=exercise.hints)
     rows = [("Example", miss.example.about), *miss.failure.evidence()]
-    if miss.printed.strip():
-        rows.append(("Printed", miss.printed.rstrip()))
+    if printed.strip():
+        rows.append(("Printed", printed.rstrip()))
     return Card(
         state, headline, exercise.sentence(miss.failure.mistake) or "", rows, exercise.hints
     )

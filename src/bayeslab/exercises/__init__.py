@@ -1,18 +1,22 @@
 """Each module here lists hints, examples and known mistakes as `EXERCISES`."""
 
 import pkgutil
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 
 from bayeslab.checking.exercise import Exercise
+from bayeslab.exercises.lesson_variables import LESSON_VARIABLES
 
 
 @cache
 def all_exercises() -> dict[str, Exercise]:
-    modules = (
-        import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)
-    )
-    return {each.name: each for module in modules for each in getattr(module, "EXERCISES", ())}
+    found = {}
+    for module in pkgutil.iter_modules(__path__):
+        names = frozenset(LESSON_VARIABLES.get(module.name.partition("_")[0], "").split())
+        for each in getattr(import_module(f"{__name__}.{module.name}"), "EXERCISES", ()):
+            found[each.name] = replace(each, lesson_variables=names)
+    return found
 
 
 def find(name: str) -> Exercise:

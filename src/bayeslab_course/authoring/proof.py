@@ -8,11 +8,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bayeslab import exercises
+from bayeslab.checking.caller import LocalCaller
 from bayeslab.checking.failure import NOT_ATTEMPTED, RAISES, WRONG_VALUE
 from bayeslab.checking.hidden import HiddenTestFailed
 from bayeslab_course.authoring.mutants import mutants
 from bayeslab_course.authoring.samples import Sample, Samples
 from bayeslab_course.course.lesson import Lesson, Role, examines, grade_id, regions
+from bayeslab_course.judge.recorder import Unrecordable, record
+from bayeslab_course.judge.recording import answer_names
 
 NAMES_NO_MISTAKE = (None, RAISES, WRONG_VALUE)
 
@@ -74,7 +77,9 @@ class InProcessJudge:
         return next(filter(None, (self.complaint(namespace, test) for test in self.tests)), None)
 
     def diagnosis(self, namespace: dict[str, Any]) -> str | None:
-        miss = self.exercise.diagnose(namespace[self.exercise.name])
+        miss = self.exercise.first_miss(
+            LocalCaller(namespace[self.exercise.name], self.exercise.rules)
+        )
         return miss.failure.mistake if miss else None
 
 
@@ -85,6 +90,13 @@ def prove(lesson: Lesson, name: str, samples: Samples, blank: str) -> Proof:
         lesson.answers()[name].source,
     )
     proof.problems += _gaps(lesson, judge, samples)
+    for test in lesson.tests(name):
+        try:
+            record(test.source, judge.load(Sample("no answer", "")), answer_names(lesson))
+        except Unrecordable as cause:
+            return Proof(
+                name, problems=[f"the test {grade_id(test)} cannot be recorded: it {cause}"]
+            )
 
     namespace = judge.load(Sample("blank", blank))
     passed = [test for test in judge.tests if not judge.complaint(namespace, test)]

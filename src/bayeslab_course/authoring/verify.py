@@ -12,11 +12,11 @@ from threadpoolctl import threadpool_limits
 import bayeslab
 from bayeslab_course.authoring.leaks import find_leaks, readable_text
 from bayeslab_course.authoring.proof import Proof, Tally, prove
-from bayeslab_course.authoring.release import build_release
 from bayeslab_course.authoring.samples import Samples, read_samples
 from bayeslab_course.common.console import console, track
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
+from bayeslab_course.course.conversion import build_release
 from bayeslab_course.course.lesson import Lesson
 
 NAMED_SHARE = 0.8

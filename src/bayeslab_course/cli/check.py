@@ -4,10 +4,9 @@ from bayeslab_course.common.console import say
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
 from bayeslab_course.course.lesson import Lesson, Role, grade_id, model_answer, points
-from bayeslab_course.intake.notes import add_notes, is_refused, notes_of, refusal
+from bayeslab_course.intake.notes import refusals
 from bayeslab_course.intake.reading import Unreadable, read_notebook
 from bayeslab_course.intake.rebuild import rebuild
-from bayeslab_course.judge.job import run_job
 from bayeslab_course.sandbox.launcher import close_launchers
 
 
@@ -24,30 +23,29 @@ def check_work(course: Course, lessons: list[str]) -> None:
 def _check_lesson(course: Course, name: str) -> float:
     from bayeslab.checking.failure import NOT_ATTEMPTED
     from bayeslab_course.grading.preprocessors import RebuildSubmission, RunSubmission
-    from bayeslab_course.intake.template import template_for
-    from bayeslab_course.judge.results import exercise_results
+    from bayeslab_course.grading.runner import Runner
+    from bayeslab_course.intake.template import assignment_for
 
-    template, path = template_for(course, name), course.work(name)
+    assignment, path = assignment_for(course, name), course.work(name)
+    template, limit = assignment.templates[0], RebuildSubmission(config=course.config).max_megabytes
     try:
-        limit = RebuildSubmission(config=course.config).max_megabytes
-        notebook = rebuild(read_notebook(path, limit).notebook if path.exists() else None, template)
+        rebuilt = rebuild(read_notebook(path, limit).notebook if path.exists() else None, template)
     except Unreadable as cause:
-        notebook = rebuild(None, template)
-        add_notes(notebook, [refusal(f"The file {cause}.")])
-    mine = Lesson(name, notebook)
-    answered = template.answered(notebook)
-    runner = RunSubmission(config=course.config)
-    if answered and (job := runner.job(notebook, name)):
-        runner.apply(notebook, run_job(job))
-        close_launchers()
-    if is_refused(notebook):
-        say(f"{name}: not graded. {' '.join(note.text for note in notes_of(notebook))}")
+        say(f"{name}: not graded. The file {cause}.")
         return 0
-    if not answered:
+    mine, answered = Lesson(name, rebuilt.notebook), template.answered(rebuilt.notebook)
+    if not answered and not refusals(rebuilt.notes):
         say(f"{name}: not started")
         return 0
+    # The warnings are about other people's code.
+    runner = Runner(course, assignment, RunSubmission(config=course.config), warn=lambda _: None)
+    (graded,) = runner.results([rebuilt], runner.start([rebuilt], path.parent, limit))
+    close_launchers()
+    if graded.refusal:
+        say(f"{name}: not graded. {graded.refusal}")
+        return 0
 
-    results = exercise_results(mine)
+    results = graded.exercises
     earned = sum(result.earned for result in results)
     say(f"{name}: {earned:g}/{sum(result.points for result in results):g}")
     for result in results:
@@ -62,6 +60,8 @@ def _check_lesson(course: Course, name: str) -> float:
             "answered: compare it with the model answer" if cell in answered else "not attempted"
         )
         say(f"  {grade_id(cell):<30}{state}")
+    for text in graded.flags:
+        say(f"  Note: {text}")
     return earned
 
 

@@ -13,8 +13,9 @@ from bayeslab_course.common.console import console, say, track
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
 from bayeslab_course.course.init import create_course
-from bayeslab_course.course.lesson import Lesson
+from bayeslab_course.course.lesson import Lesson, Role, points
 from bayeslab_course.gradebook.marks import read_marks
+from bayeslab_course.gradebook.students import StudentRow, save_students
 from bayeslab_course.grading.batch import grade
 from bayeslab_course.lms.export import export_csv
 from bayeslab_course.reports.feedback import write_feedback
@@ -39,7 +40,7 @@ def run_demo(folder: Path, only: str | None) -> None:
         release(course, lesson)
         _hand_in_class(course, lesson)
     with course.gradebook() as gradebook:
-        gradebook.add_student("absent")
+        save_students(gradebook, [StudentRow("absent")])
     reports = {}
     for lesson in lessons:
         summarise(grade(course, lesson, course.submitters(lesson)))
@@ -74,11 +75,11 @@ def _hand_in_class(course: Course, lesson: str) -> None:
 def _print_marks(course: Course, lessons: list[str]) -> None:
     with course.gradebook() as gradebook:
         marks = [read_marks(course, gradebook, lesson) for lesson in lessons]
-        most = [gradebook.find_assignment(lesson).max_code_score for lesson in lessons]
+    most = [sum(map(points, Lesson.read(course.source(name)).cells(Role.TEST))) for name in lessons]
     numbers = [lesson.split("-")[0] for lesson in lessons]
     table = Table("Student", *numbers, title="Automatic points", box=box.SIMPLE)
     for student in [*SKILLS, "blank", "absent"]:
         table.add_row(student, *(f"{m[student].total:g}" if student in m else "" for m in marks))
     table.add_section()
-    table.add_row("out of", *(f"{points:g}" for points in most))
+    table.add_row("out of", *(f"{each:g}" for each in most))
     console.print(table)

@@ -1,5 +1,6 @@
 """Commands that release and grade lessons."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -18,13 +19,14 @@ command = app.command(rich_help_panel="Instructors")
 def release(lesson: AnyLesson = None) -> None:
     """Write release/ from source/, and register it in the gradebook."""
     course = Course.here()
-    lessons = course.lessons(lesson)
+    lessons = course.assignments(lesson)
     from bayeslab_course.authoring.release import release
 
     with course.locked():
         for name in lessons:
             release(course, name)
-            say(f"Released {course.release(name).relative_to(course.root)}")
+            for notebook in course.notebooks(name):
+                say(f"Released {course.release(name, notebook).relative_to(course.root)}")
 
 
 @command
@@ -38,7 +40,7 @@ def bundle(
 ) -> None:
     """Write a zip with everything that a student needs, and no answers."""
     course = Course.here()
-    names = sorted(set(map(course.lesson, lessons))) if lessons else course.lessons()
+    names = sorted({course.lessons(each)[0] for each in lessons}) if lessons else course.lessons()
     from bayeslab_course.publish.bundle import write_bundle
 
     write_bundle(course, names, output)
@@ -49,7 +51,7 @@ def bundle(
 def grade(
     lesson: OneLesson,
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="Kernels at once; default: all cores.")
+        int | None, typer.Option(min=1, help="Submissions at once; default: all cores.")
     ] = None,
     student: Annotated[
         str | None, typer.Option(metavar="ID", help="Grade only this student.")
@@ -58,6 +60,10 @@ def grade(
         bool, typer.Option("--force", help="Also grade what has not changed.")
     ] = False,
     full: Annotated[bool, typer.Option("--full", help="Also run the demo cells.")] = False,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Run the students' code on this Dask cluster."),
+    ] = None,
 ) -> None:
     """Grade submitted/ into autograded/ and the gradebook. Manual marks are kept."""
     course = Course.here()
@@ -70,12 +76,19 @@ def grade(
         )
     from bayeslab_course.grading.warm_up import warm_up
 
-    with course.locked():
-        warm_up(course, name)
+    with course.locked(), ExitStack() as stack:
+        cluster = None
+        if scheduler:
+            from bayeslab_course.grading.cluster import connect
+
+            cluster = stack.enter_context(connect(scheduler, str(course.root), jobs))
+            jobs = cluster.jobs
+        else:
+            warm_up(course, name)
         from bayeslab_course.cli.grading_summary import summarise
         from bayeslab_course.grading.batch import grade
 
-        summarise(grade(course, name, students, jobs, force, full))
+        summarise(grade(course, name, students, jobs, force, full, cluster))
 
 
 @command
@@ -86,7 +99,8 @@ def feedback(lesson: OneLesson) -> None:
     from bayeslab_course.reports.feedback import write_feedback
 
     with course.locked():
-        say(f"Wrote {write_feedback(course, name)} pages: feedback/<student>/{name}/{name}.html")
+        page = name if course.is_lesson(name) else "<notebook>"
+        say(f"Wrote {write_feedback(course, name)} pages: feedback/<student>/{name}/{page}.html")
 
 
 @command

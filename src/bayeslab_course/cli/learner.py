@@ -28,7 +28,7 @@ def study(
     from bayeslab_course.cli.study import open_lab, prepare_work, set_aside
 
     course = Course.here()
-    name = course.lesson(lesson) if lesson else None
+    name = course.lessons(lesson)[0] if lesson else None
     if fresh:
         if name is None:
             raise CourseError(

@@ -1,5 +1,6 @@
 """A course directory: its lessons, its settings and its gradebook."""
 
+import re
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,7 @@ CONFIG_FILE = "nbgrader_config.py"
 STAMP = "timestamp.txt"
 # The exchange puts these beside a submission, and finds the way back for feedback by them.
 EXCHANGE_FILES = (STAMP, "submission_secret.txt")
+USES_BAYESLAB = re.compile(rb"hidden_test\(|(import|from) bayeslab\b")
 
 
 @dataclass(frozen=True)
@@ -37,28 +39,55 @@ class Course:
             "Change to one, or make one with `bayeslab init DIR`."
         )
 
-    def lessons(self, wanted: str | None = None) -> list[str]:
-        """Every lesson, or only the one that `wanted` names."""
+    def assignments(self, wanted: str | None = None) -> list[str]:
+        """Every folder of notebooks in source/, or only the one that `wanted` names."""
         if wanted is not None:
             return [self.lesson(wanted)]
-        folders = sorted((self.root / "source").iterdir())
-        return [folder.name for folder in folders if self.source(folder.name).is_file()]
+        found = (self.root / "source").glob("[!.]*/[!.]*.ipynb")
+        return sorted({path.parent.name for path in found})
+
+    def lessons(self, wanted: str | None = None) -> list[str]:
+        """The same, without the assignments that were written for plain nbgrader."""
+        found = list(filter(self.is_lesson, self.assignments(wanted)))
+        if wanted is not None and not found:
+            raise CourseError(
+                f"{self.lesson(wanted)} is a plain nbgrader assignment, and this command is for "
+                f"lessons. Choose one of: {', '.join(self.lessons())}."
+            )
+        return found
+
+    def is_lesson(self, assignment: str) -> bool:
+        """A lesson is one notebook, named as its folder is, that uses bayeslab."""
+        path = self.source(assignment)
+        return path.is_file() and bool(USES_BAYESLAB.search(path.read_bytes()))
 
     def lesson(self, wanted: str) -> str:
-        """The lesson with this folder name or number."""
-        name, lessons = Path(wanted).name.lower().removesuffix(".ipynb"), self.lessons()
-        found = [each for each in lessons if name.zfill(2) in (each.lower(), each.split("-")[0])]
+        """The lesson or other assignment with this folder name or number."""
+        name, names = Path(wanted).name.lower().removesuffix(".ipynb"), self.assignments()
+        found = [each for each in names if each.lower() == name]
+        found = found or [each for each in names if each.split("-")[0] == name.zfill(2)]
         if len(found) != 1:
-            raise CourseError(
-                f"There is no lesson {wanted!r}. Choose one of: {', '.join(lessons)}."
-            )
+            raise CourseError(f"There is no lesson {wanted!r}. Choose one of: {', '.join(names)}.")
         return found[0]
 
-    def source(self, lesson: str) -> Path:
-        return self.root / "source" / lesson / f"{lesson}.ipynb"
+    def notebooks(self, assignment: str) -> list[str]:
+        if self.is_lesson(assignment):
+            return [assignment]
+        return sorted(path.stem for path in self.source(assignment).parent.glob("[!.]*.ipynb"))
 
-    def release(self, lesson: str) -> Path:
-        return self.root / "release" / lesson / f"{lesson}.ipynb"
+    def source(self, lesson: str, notebook: str | None = None) -> Path:
+        return self.root / "source" / lesson / f"{notebook or lesson}.ipynb"
+
+    def release(self, lesson: str, notebook: str | None = None) -> Path:
+        return self.root / "release" / lesson / f"{notebook or lesson}.ipynb"
+
+    def source_files(self, assignment: str) -> dict[str, bytes]:
+        """What stands beside an assignment's notebooks, by its path from there."""
+        from nbgrader.utils import find_all_files
+
+        folder = self.source(assignment).parent
+        paths = map(Path, sorted(find_all_files(folder, [*self.directory.ignore, "*.ipynb"])))
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
     def work(self, lesson: str) -> Path:
         return self.root / "work" / lesson / f"{lesson}.ipynb"
@@ -67,11 +96,11 @@ class Course:
         """A folder, since the notebook in it may have any name."""
         return self.root / "submitted" / student / lesson
 
-    def autograded(self, student: str, lesson: str) -> Path:
-        return self.root / "autograded" / student / lesson / f"{lesson}.ipynb"
+    def autograded(self, student: str, lesson: str, notebook: str | None = None) -> Path:
+        return self.root / "autograded" / student / lesson / f"{notebook or lesson}.ipynb"
 
-    def feedback(self, student: str, lesson: str) -> Path:
-        return self.root / "feedback" / student / lesson / f"{lesson}.html"
+    def feedback(self, student: str, lesson: str, notebook: str | None = None) -> Path:
+        return self.root / "feedback" / student / lesson / f"{notebook or lesson}.html"
 
     def pass_on_exchange_files(self, student: str, lesson: str, folder: Path) -> None:
         for path in (self.submitted(student, lesson) / name for name in EXCHANGE_FILES):
@@ -81,21 +110,8 @@ class Course:
                 (folder / path.name).unlink(missing_ok=True)
 
     def submitters(self, lesson: str) -> list[str]:
-        found = (self.root / "submitted").glob(f"[!.]*/{lesson}")
-        return sorted(folder.parent.name for folder in found if folder.is_dir())
-
-    def graded_students(self, lesson: str) -> list[str]:
-        """Those with a graded notebook and a place in the gradebook; an error if there are none."""
-        found = (self.root / "autograded").glob(f"*/{lesson}/{lesson}.ipynb")
-        students = {path.parts[-3] for path in found}
-        if students:
-            with self.gradebook() as gradebook:
-                students &= {each.student_id for each in gradebook.assignment_submissions(lesson)}
-        if not students:
-            raise CourseError(
-                f"Nothing is graded for {lesson}. Run `bayeslab grade {lesson}` first."
-            )
-        return sorted(students)
+        found = (self.root / "submitted").glob("[!.]*")
+        return sorted(folder.name for folder in found if (folder / lesson).is_dir())
 
     @cached_property
     def config(self) -> "Config":

@@ -21,6 +21,7 @@ class Role(StrEnum):
     ANSWER = "answer"
     TEST = "test"
     WRITTEN = "written"
+    TASK = "task"  # nbgrader's: marked by hand, with no answer cell of its own
     ADDED_CODE = "own"  # code that a student added or changed
     ADDED_TEXT = "note"  # text that a student added
     GUIDE = "for-the-marker"
@@ -30,6 +31,8 @@ def role_of(cell: NotebookNode) -> Role:
     marks, tags = cell.metadata.get("nbgrader", {}), cell.metadata.get("tags", ())
     if marks.get("solution"):
         return Role.WRITTEN if marks.get("grade") else Role.ANSWER
+    if marks.get("task") or (marks.get("grade") and cell.cell_type != "code"):
+        return Role.TASK
     if cell.cell_type != "code":
         return next((role for role in (Role.GUIDE, Role.ADDED_TEXT) if role in tags), Role.TEXT)
     if marks.get("grade"):
@@ -45,15 +48,17 @@ def points(cell: NotebookNode) -> float:
     return float(cell.metadata.nbgrader.get("points", 0))
 
 
-def exercise_of(cell: NotebookNode) -> str:
-    """The exercise that an answer or test cell belongs to."""
-    return grade_id(cell).split("-")[0]
-
-
 def examines(test: NotebookNode) -> str:
     """The test's sentence for the student, from the part of the cell that is released."""
     found = EXAMINES.search(test.source.partition("### BEGIN HIDDEN")[0])
     return found[1].replace("\n# ", " ") if found else ""
+
+
+def typed_text(cell: NotebookNode) -> str:
+    """A student's words as typed, where the graded notebook shows a harmless form of them."""
+    # Format 1 put a zero-width space into each tag instead.
+    source = cell.source.replace("<\N{ZERO WIDTH SPACE}", "<")
+    return cell.metadata.get("bayeslab", {}).get("typed", source)
 
 
 def regions(source: str, kind: str) -> list[str]:
@@ -90,7 +95,7 @@ class Lesson:
 
     @cached_property
     def title(self) -> str:
-        heading = re.match(r"# (.+)", self.notebook.cells[0].source)
+        heading = re.match(r"# (.+)", next((c.source for c in self.cells(Role.TEXT)), ""))
         return heading[1] if heading else self.name
 
     def cells(self, *roles: Role) -> list[NotebookNode]:
@@ -100,4 +105,16 @@ class Lesson:
         return {grade_id(cell): cell for cell in self.cells(Role.ANSWER)}
 
     def tests(self, exercise: str) -> list[NotebookNode]:
-        return [cell for cell in self.cells(Role.TEST) if exercise_of(cell) == exercise]
+        return [c for c in self.cells(Role.TEST) if self.exercises[grade_id(c)] == exercise]
+
+    @cached_property
+    def exercises(self) -> dict[str, str]:
+        """Each test's exercise: the answer that its id begins with, or else the one above it."""
+        found, above, answers = {}, "", self.answers()
+        for cell in self.cells(Role.ANSWER, Role.TEST):
+            if (name := grade_id(cell)) in answers:
+                above = name
+            else:
+                named = [answer for answer in answers if name.startswith(f"{answer}-")]
+                found[name] = max(named, key=len, default=above or name)
+        return found

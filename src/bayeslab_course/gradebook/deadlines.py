@@ -16,7 +16,7 @@ LATE_MARK = ".late"
 
 @dataclass(frozen=True)
 class ScoreAndLateness:
-    """One submission's score and lateness. `seconds_late` is None without a time or a due date."""
+    """One submitted notebook's score and lateness. `seconds_late` is None without a time or a due date."""
 
     student: str
     score: float
@@ -116,3 +116,10 @@ def extend(
     gradebook.db.commit()
     refresh_penalties(course, gradebook, lesson)
     return due + extra
+
+
+def times_handed_in(gradebook: api.Gradebook, lesson: str) -> dict[str, datetime | None]:
+    handed = api.SubmittedAssignment
+    rows = gradebook.db.query(handed.student_id, handed.timestamp)
+    rows = rows.join(api.Assignment, api.Assignment.id == handed.assignment_id)
+    return dict(rows.filter(api.Assignment.name == lesson).all())

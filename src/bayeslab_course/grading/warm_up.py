@@ -1,19 +1,25 @@
-"""What a lesson's kernels have in common. It needs no nbgrader, so they can warm up meanwhile."""
+"""What an assignment's workers have in common. It needs no nbgrader, so they can warm up meanwhile."""
 
 from bayeslab_course.course import Course
 from bayeslab_course.course.lesson import Lesson, Role
 from bayeslab_course.intake.code import analyse
-from bayeslab_course.sandbox import policy
 from bayeslab_course.sandbox.launcher import launcher_for
+from bayeslab_course.sandbox.policy import SandboxSpec
+
+FOR_LESSONS = ("bayeslab_course.judge.responder:prepare()", "bayeslab_course.judge.recorder")
 
 
-def sandbox_spec_for(course: Course, lesson: Lesson) -> policy.SandboxSpec:
-    cells = lesson.cells(Role.SETUP, Role.TEST)
-    imports = {name for cell in cells for name in analyse(cell.source).imports()}
-    return policy.SandboxSpec(
-        str(course.root), tuple(sorted(imports)), policy.isolation_gap() is None
-    )
+def sandbox_spec_for(course: Course, assignment: str) -> SandboxSpec:
+    """The warm parent loads what the given cells import. What solutions import stays secret."""
+    imports = {
+        name
+        for notebook in course.notebooks(assignment)
+        for cell in Lesson.read(course.source(assignment, notebook)).cells(Role.SETUP)
+        for name in analyse(cell.source).imports
+    }
+    ours = FOR_LESSONS if course.is_lesson(assignment) else ()
+    return SandboxSpec(str(course.root), (*sorted(imports), *ours))
 
 
-def warm_up(course: Course, lesson: str) -> None:
-    launcher_for(sandbox_spec_for(course, Lesson.read(course.source(lesson))))
+def warm_up(course: Course, assignment: str) -> None:
+    launcher_for(sandbox_spec_for(course, assignment))

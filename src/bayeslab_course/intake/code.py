@@ -1,26 +1,57 @@
-"""What a cell's code defines and needs, found without running it."""
+"""What a cell's statements define and read, found without running them."""
 
 import ast
+import hashlib
 import re
+import symtable
 import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-INSTALLER = r"%?(?:pip3?|conda|mamba|micromamba|uv) +(?:-\S+ +)*(?:install|uninstall|pip|add)\b"
-SHELL_LINE = re.compile(
-    rf"(?m)^([ \t]*)((?:\w+ *= *)?!(?!=).*|%(?:pip|conda|sx|system)\b.*|{INSTALLER}.*)$"
-)
-SHELL_CELL = re.compile(r"\s*%%(bash|sh|script|cmd|system|sx|!)")
-MAGIC_LINE = re.compile(r"(?m)^([ \t]*)(%%?[a-z].*|\?.*|[\w.]+\?\??)$")
+from IPython.core.inputtransformer2 import TransformerManager
+
+# Jupyter takes `pip install x` for `%pip install x`, but only in a cell of one line.
+BARE_INSTALLER = re.compile(r"(?m)^([ \t]*)((?:pip3?|conda|mamba|uv) +(?:install|pip|add)\b)")
+# These run the cell's body as it stands, so its statements can be run without them.
+WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
+SHELL_MAGICS = {"!", "bash", "cmd", "conda", "mamba", "pip", "script", "sh", "sx", "system", "uv"}
+# IPython reads the whole cell again for each magic in it. This bounds magics times characters.
+MOST_TRANSFORMING = 2_000_000
+
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
-ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
+COMPREHENSIONS = ("listcomp", "setcomp", "dictcomp", "genexpr")
+UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
-def without_shell(source: str) -> str:
-    """Comment out shell commands and installers, keeping the line numbers."""
-    if SHELL_CELL.match(source):
-        return re.sub(r"(?m)^", "# Not run: ", source)
-    return source if _parse(source) else SHELL_LINE.sub(r"\1pass  # Not run: \2", source)
+@dataclass(frozen=True)
+class Statement:
+    """One top-level statement, in plain Python."""
+
+    text: str
+    line: int
+    essence: str = ""  # the same for two that differ only in comments and layout
+    binds: frozenset[str] = frozenset()
+    defines: frozenset[str] = frozenset()  # those of `binds` that could be an answer or a tool
+    assigns_into: frozenset[str] = frozenset()  # `table` in `table[0] = 1` and `table.size = 1`
+    calls_method_of: frozenset[str] = frozenset()  # `table` in the statement `table.append(1)`
+    reads_now: frozenset[str] = frozenset()
+    reads_later: frozenset[str] = frozenset()  # in the bodies of its functions
+    dotted: frozenset[tuple[str, str]] = frozenset()  # ("np", "sum") for `np.sum`
+    imports: frozenset[tuple[str, str]] = frozenset()  # a name, and "module" or "module:name"
+    magics: frozenset[str] = frozenset()
+    gaps: int = 0  # how often `raise NotImplementedError` stands where it would be reached
+    is_loop: bool = False
+
+    @property
+    def attributes(self) -> set[str]:
+        return {attribute for _, attribute in self.dotted}
+
+    @property
+    def reads(self) -> frozenset[str]:
+        return self.reads_now | self.reads_later
 
 
 @lru_cache(maxsize=256)
@@ -29,107 +60,180 @@ def analyse(source: str) -> "Code":
 
 
 class Code:
-    def __init__(self, source: str) -> None:
-        self.source = source if _parse(source) else MAGIC_LINE.sub(r"\1pass", source)
-        self._lines = self.source.split("\n")
-        self.tree = _parse(self.source)
-        self.statements = self.tree.body if self.tree else []
+    """A cell. `python` is its text with magics turned into calls, and with the same lines."""
 
-    def text(self, statement: ast.stmt) -> str:
-        """The lines of a top-level statement, with its decorators."""
-        first = [*getattr(statement, "decorator_list", ()), statement][0]
-        return "\n".join(self._lines[first.lineno - 1 : statement.end_lineno])
+    def __init__(self, source: str) -> None:
+        self.python, self.statements = source, list[Statement]()
+        self.syntax_error: tuple[int, str] | None = None  # its line and its message
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                try:
+                    tree = ast.parse(source)
+                except SyntaxError:
+                    self.python = _without_magics(source)
+                    tree = ast.parse(self.python)
+                lines = self.python.encode().splitlines(keepends=True)
+                self.statements = [_statement(node, lines) for node in tree.body]
+        except UNPARSABLE as error:
+            self.syntax_error = getattr(error, "lineno", None) or 1, getattr(error, "msg", "")
 
     @cached_property
     def essence(self) -> str:
-        """The same for two cells that differ only in comments and layout."""
-        return ast.dump(self.tree) if self.tree else self.source
+        return self.python if self.syntax_error else " ".join(s.essence for s in self.statements)
 
     @cached_property
     def binds(self) -> set[str]:
-        return {name for statement in self.statements for name in _bound_by(statement)}
+        return {name for statement in self.statements for name in statement.binds}
 
     @cached_property
     def defines(self) -> set[str]:
-        """The names that it binds to something that could be an answer."""
-        if self.tree is None:
-            return set(re.findall(r"(?m)^ *(?:def|class) +(\w+)", self.source))
-        return {
-            name
-            for statement in self.statements
-            if not isinstance(statement, ASSIGNMENTS)
-            or isinstance(statement.value, ast.Lambda | ast.Name | ast.Attribute)
-            for name in _bound_by(statement)
-        }
+        if self.syntax_error:
+            return set(re.findall(r"(?m)^ *(?:def|class) +(\w+)", self.python))
+        return {name for statement in self.statements for name in statement.defines}
 
-    @cached_property
-    def needs(self) -> set[str]:
-        names = [
-            node
-            for s in self.statements
-            for node in ast.walk(s)
-            if isinstance(node, ast.Name | ast.arg)
-        ]
-        local = {n.arg if isinstance(n, ast.arg) else n.id for n in names if not _is_read(n)}
-        return {n.id for n in names if isinstance(n, ast.Name)} - local - self.binds
-
-    @cached_property
-    def gaps(self) -> int:
-        """How often `raise NotImplementedError` still stands where it would be reached."""
-        count = 0
-        for node in ast.walk(self.tree) if self.tree else ():
-            body = getattr(node, "body", None)
-            for statement in body if isinstance(body, list) else ():
-                if isinstance(statement, ast.Return):
-                    break
-                count += isinstance(statement, ast.Raise) and "NotImpl" in ast.dump(statement)
-        return count
-
-    def definitions(self, computed_values: bool = True) -> list[ast.stmt]:
-        """Imports, functions, classes and assignments: what a later cell might need."""
-        return [
-            statement
-            for statement in self.statements
-            if isinstance(statement, DEFINITIONS + IMPORTS)
-            or (isinstance(statement, ASSIGNMENTS) and (computed_values or not _calls(statement)))
-        ]
-
+    @property
     def imports(self) -> set[str]:
-        """Every import in it, as "module" or "module:name"."""
-        found = set()
-        for node in ast.walk(self.tree) if self.tree else ():
-            if isinstance(node, ast.Import):
-                found |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom) and node.module:
-                found |= {
-                    f"{node.module}:{alias.name}" for alias in node.names if alias.name != "*"
-                }
-        return found
+        return {origin for statement in self.statements for _, origin in statement.imports}
+
+    @property
+    def uses_shell(self) -> bool:
+        return any(statement.magics & SHELL_MAGICS for statement in self.statements)
+
+    def gaps(self, name: str) -> int:
+        """The gaps in the cell's most complete version of `name`."""
+        return min((each.gaps for each in self.statements if name in each.binds), default=0)
 
 
-def _parse(source: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-        ast.dump(tree)  # refuses nesting that is too deep to walk
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-    return tree
+def _without_magics(source: str) -> str:
+    source = BARE_INSTALLER.sub(r"\1!\2", WRAPPING_MAGIC.sub(r"\1", source))
+    if len(re.findall(r"(?m)^.*[!%?]|^\s*[,;/]", source)) * len(source) > MOST_TRANSFORMING:
+        return source
+    blank_lines = source[: len(source) - len(source.lstrip())].count("\n")  # IPython drops them
+    with suppress(Exception):  # its tokeniser has errors of many kinds
+        return "\n" * blank_lines + TransformerManager().transform_cell(source)
+    return source
 
 
-def _bound_by(node: ast.AST) -> set[str]:
+def _statement(node: ast.stmt, lines: list[bytes]) -> Statement:
+    decorators = getattr(node, "decorator_list", ())
+    first = decorators[0].lineno if decorators else node.lineno
+    while decorators and first > 1 and not lines[first - 1].startswith(b"@"):
+        first -= 1
+    own = lines[first - 1 : node.end_lineno]
+    own[-1] = own[-1][: node.end_col_offset]
+    own[0] = own[0][node.col_offset :]
+    text, nodes, outer = b"".join(own).decode(), list(ast.walk(node)), list(_outer_nodes(node))
+    binds = {name for each in outer for name in _bound_by(each)}
+    reads_now, reads_later = _reads(text, binds)
+    return Statement(
+        text,
+        first,
+        essence=hashlib.sha256(ast.dump(node).encode()).hexdigest()[:16],
+        binds=frozenset(binds),
+        defines=frozenset(name for each in outer for name in _defined_by(each)),
+        assigns_into=frozenset(filter(None, (_assigned_into(each) for each in outer))).union(
+            *(each.names for each in nodes if isinstance(each, ast.Global))
+        ),
+        calls_method_of=frozenset(
+            _root(each.value.func)
+            for each in outer
+            if isinstance(each, ast.Expr)
+            and isinstance(each.value, ast.Call)
+            and isinstance(each.value.func, ast.Attribute)
+        ),
+        reads_now=reads_now,
+        reads_later=reads_later,
+        dotted=frozenset(
+            (_root(each), each.attr) for each in nodes if isinstance(each, ast.Attribute)
+        ),
+        imports=frozenset(p for each in nodes if isinstance(each, IMPORTS) for p in _imports(each)),
+        magics=frozenset(filter(None, map(_magic, nodes)) if "get_ipython" in text else ()),
+        gaps=sum(map(_gaps, nodes)) if "NotImpl" in text else 0,
+        is_loop=isinstance(node, ast.For | ast.While),
+    )
+
+
+def _outer_nodes(node: ast.AST) -> Iterator[ast.AST]:
+    """The nodes that belong to the notebook's own scope."""
+    yield node
+    if not isinstance(node, (*DEFINITIONS, ast.Lambda, ast.comprehension)):
+        for child in ast.iter_child_nodes(node):
+            yield from _outer_nodes(child)
+
+
+def _bound_by(node: ast.AST) -> list[str]:
     if isinstance(node, DEFINITIONS):
-        return {node.name}
+        return [node.name]
     if isinstance(node, IMPORTS):
-        return {(alias.asname or alias.name).partition(".")[0] for alias in node.names}
-    if isinstance(node, ast.Name):
-        return set() if _is_read(node) else {node.id}
-    return {name for child in ast.iter_child_nodes(node) for name in _bound_by(child)}
+        return [name for name, _ in _imports(node)]
+    return [node.id] if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load) else []
 
 
-def _is_read(node: ast.AST) -> bool:
-    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+def _defined_by(node: ast.AST) -> list[str]:
+    match node:
+        case ast.Assign(targets=targets, value=ast.Lambda() | ast.Name() | ast.Attribute()):
+            return [target.id for target in targets if isinstance(target, ast.Name)]
+    return _bound_by(node) if isinstance(node, DEFINITIONS + IMPORTS) else []
 
 
-def _calls(statement: ast.stmt) -> bool:
-    return any(isinstance(node, ast.Call | ast.comprehension) for node in ast.walk(statement))
+def _assigned_into(node: ast.AST) -> str:
+    match node:
+        case (
+            ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del())
+        ):
+            return _root(node)
+        case (
+            ast.AugAssign(target=target) | ast.Call(func=ast.Name(id="setattr"), args=[target, *_])
+        ):
+            return _root(target)
+    return ""
+
+
+def _root(node: ast.AST) -> str:
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _reads(text: str, binds: set[str]) -> tuple[frozenset[str], frozenset[str]]:
+    now, later = set[str](), set[str]()
+
+    def scan(scope: symtable.SymbolTable, found: set[str]) -> None:
+        for symbol in scope.get_symbols():
+            # From Python 3.12, a comprehension's variable is listed in the scope around it.
+            inlined = symbol.is_assigned() and symbol.get_name() not in binds
+            if symbol.is_referenced() and symbol.is_global() and not inlined:
+                found.add(symbol.get_name())
+        for child in scope.get_children():
+            runs_now = isinstance(child, symtable.Class) or child.get_name() in COMPREHENSIONS
+            scan(child, found if runs_now else later)
+
+    with suppress(SyntaxError):
+        scan(symtable.symtable(text, "", "exec"), now)
+    return frozenset(now), frozenset(later)
+
+
+def _imports(node: ast.Import | ast.ImportFrom) -> list[tuple[str, str]]:
+    module = f"{node.module}:" if isinstance(node, ast.ImportFrom) else ""
+    return [
+        ((each.asname or each.name).partition(".")[0], module + each.name) for each in node.names
+    ]
+
+
+def _magic(node: ast.AST) -> str:
+    match node:
+        case ast.Call(func=ast.Attribute(ast.Call(ast.Name("get_ipython")), method), args=args):
+            if method in ("system", "getoutput"):
+                return "!"
+            if method.endswith("_magic") and args and isinstance(args[0], ast.Constant):
+                return str(args[0].value)
+    return ""
+
+
+def _gaps(node: ast.AST) -> int:
+    count, body = 0, getattr(node, "body", None)
+    for statement in body if isinstance(body, list) else ():
+        if isinstance(statement, ast.Return):
+            break
+        count += isinstance(statement, ast.Raise) and "NotImpl" in ast.dump(statement)
+    return count

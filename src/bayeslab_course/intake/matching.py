@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from bayeslab_course.course.lesson import Lesson, Role, grade_id, role_of, without_regions
-from bayeslab_course.intake.code import Code, analyse, without_shell
+from bayeslab_course.intake.code import Code, analyse
 
 ALIKE = 0.7  # share of words
 
@@ -25,7 +25,7 @@ class SubmittedCell:
 
     @cached_property
     def code(self) -> Code:
-        return analyse(without_shell(self.text))
+        return analyse(self.text)
 
 
 def pieces_of(notebook: Any) -> list[SubmittedCell]:

@@ -1,8 +1,8 @@
-"""Repairs and flags, which are stored in the graded notebook's metadata."""
+"""What the grader has to say about a submission: repairs, flags and refusals."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 
 class Level(StrEnum):
@@ -29,22 +29,5 @@ def refusal(text: str) -> Note:
     return Note(Level.REFUSAL, text)
 
 
-def record_of(notebook: Any) -> dict[str, Any]:
-    return notebook.get("metadata", {}).get("bayeslab", {})
-
-
-def notes_of(notebook: Any) -> list[Note]:
-    return [Note(note["level"], note["text"]) for note in record_of(notebook).get("notes", ())]
-
-
-def is_refused(notebook: Any) -> bool:
-    return any(note.level == Level.REFUSAL for note in notes_of(notebook))
-
-
-def update_record(notebook: Any, **facts: Any) -> None:
-    notebook["metadata"]["bayeslab"] = {**record_of(notebook), "format": 1, **facts}
-
-
-def add_notes(notebook: Any, notes: list[Note]) -> None:
-    distinct = dict.fromkeys(notes_of(notebook) + notes)
-    update_record(notebook, notes=[asdict(note) for note in distinct])
+def refusals(notes: Iterable[Note]) -> list[str]:
+    return [note.text for note in notes if note.level == Level.REFUSAL]

@@ -1,23 +1,24 @@
-"""Finds and reads the notebook in a student's folder, whatever it is called and however saved."""
+"""Finds and reads the notebooks in a student's folder, whatever they are called and however saved."""
 
 import hashlib
 import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import nbformat
 
 from bayeslab_course.common.text import decode
 from bayeslab_course.course.folder import EXCHANGE_FILES, STAMP
-from bayeslab_course.intake.notes import Note, flag, is_refused, refusal, repair
+from bayeslab_course.intake.cells import Rebuilt, remember
+from bayeslab_course.intake.notes import Note, flag, refusal, refusals, repair
 from bayeslab_course.intake.rebuild import rebuild
+from bayeslab_course.intake.restore import restore
+from bayeslab_course.intake.template import Template
 
-if TYPE_CHECKING:
-    from bayeslab_course.intake.template import Template
-
-MOST_FILES = 20
+MOST_NOTEBOOKS = 20  # files that are tried as notebooks
+MOST_FILES = 1000
 LARGEST_HASHED = 200_000_000  # bytes
 
 
@@ -31,8 +32,8 @@ class Found:
     notes: list[Note]
 
 
-def candidate_files(folder: Path) -> list[Path]:
-    """Files that may be the notebook, likeliest first. Hidden files and checkpoints are not."""
+def handed_in_files(folder: Path) -> list[Path]:
+    """The likeliest notebook comes first. Hidden files and checkpoints are left out."""
     files = [
         path
         for path in folder.rglob("*")
@@ -41,13 +42,13 @@ def candidate_files(folder: Path) -> list[Path]:
         and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
     ]
     files.sort(key=lambda p: (p.name != f"{folder.name}.ipynb", ".ipynb" not in p.name.lower(), p))
-    return files[:MOST_FILES]
+    return files[: MOST_FILES + 1]
 
 
 def files_digest(folder: Path) -> str:
     """Changes when a student's files do. A file too large to be graded counts by its size."""
     digest = hashlib.sha256()
-    for path in [*candidate_files(folder), folder / STAMP]:
+    for path in [*handed_in_files(folder), folder / STAMP]:
         if path.is_file() and os.access(path, os.R_OK):
             size = path.stat().st_size
             digest.update(os.fsencode(f"{path.name} {size}"))
@@ -55,36 +56,70 @@ def files_digest(folder: Path) -> str:
     return digest.hexdigest()
 
 
-def read_graded(path: Path) -> dict[str, Any]:
-    """A graded notebook as plain JSON, or an empty dict."""
-    try:
-        return json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        return {}
-
-
-def find_notebook(folder: Path, template: "Template", megabytes: float) -> Found:
-    files, readable, causes = candidate_files(folder), {}, {}
+def read_submission(folder: Path, templates: list[Template], megabytes: float) -> list[Rebuilt]:
+    """One rebuilt notebook for each template."""
+    files, readable, causes = handed_in_files(folder)[:MOST_NOTEBOOKS], {}, {}
     for path in files:
         try:
             readable[path] = read_notebook(path, megabytes)
         except Unreadable as cause:
             causes[path] = f"The file {path.name!r} {cause}."
     if not readable:
-        return Found(
-            None, [refusal(causes[files[0]] if files else "The folder holds no notebook.")]
-        )
-    notes = [flag(cause) for path, cause in causes.items() if ".ipynb" in path.name.lower()]
-    best = next(iter(readable))
-    if len(readable) > 1:
-        work = {path: _work(found.notebook, template) for path, found in readable.items()}
-        best = max(work, key=lambda path: -1 if work[path] is None else len(work[path] or ()))
-        rivals = [path for path in work if work[path] and work[path] != work[best]]
-        note = flag if rivals else repair
-        notes.append(note(f"There were {len(work)} notebooks; {best.name!r} has the most answers."))
-    elif best.name != f"{folder.name}.ipynb":
+        why = causes[files[0]] if files else "The folder holds no notebook."
+        return [Rebuilt(rebuild(None, each).notebook, [refusal(why)]) for each in templates]
+    damaged = {path: cause for path, cause in causes.items() if ".ipynb" in path.name.lower()}
+    names = {f"{template.name}.ipynb" for template in templates}
+    results = []
+    for template in templates:
+        others = names - {f"{template.name}.ipynb"}
+        found = {path: each for path, each in readable.items() if path.name not in others}
+        results.append(_best(found, template, one_of_several=bool(others)))
+    if not any(results):
+        results[0] = _best(readable, templates[0], one_of_several=False)
+    notes = [flag(cause) for cause in damaged.values()]
+    if damaged and not all(results):  # the damaged file may be the missing notebook
+        notes = [refusal(cause) for cause in damaged.values()]
+    rebuilt = [found or _absent(each) for found, each in zip(results, templates, strict=True)]
+    rebuilt[0].notes += notes
+    return rebuilt
+
+
+def _best(files: dict[Path, Found], template: Template, one_of_several: bool) -> Rebuilt | None:
+    """The file with the most answers."""
+    name = f"{template.name}.ipynb"
+    rebuilt = {path: rebuild(found.notebook, template) for path, found in files.items()}
+    work = {
+        path: {cell.source for cell in template.answered(each.notebook)}
+        for path, each in rebuilt.items()
+        if not refusals(each.notes)
+    }
+    if not work:
+        own = [each for path, each in rebuilt.items() if path.name == name or not one_of_several]
+        return own[0] if own else None
+    best = max(work, key=lambda path: (len(work[path]), path.name == name))
+    notes = files[best].notes.copy()
+    if (count := len(work if one_of_several else files)) > 1:
+        note = flag if any(other and other != work[best] for other in work.values()) else repair
+        notes.append(note(f"There were {count} notebooks; {best.name!r} has the most answers."))
+    elif best.name != name:
         notes.append(repair("The notebook had been renamed."))
-    return Found(readable[best].notebook, readable[best].notes + notes)
+    return Rebuilt(rebuilt[best].notebook, rebuilt[best].notes + notes)
+
+
+def _absent(template: Template) -> Rebuilt:
+    """One of several notebooks. As in nbgrader, it earns nothing."""
+    notebook = restore([], template).notebook
+    remember(notebook, absent=True)
+    return Rebuilt(notebook, [flag(f"{template.name}.ipynb was not handed in.")])
+
+
+def supporting_files(folder: Path, megabytes: float) -> dict[str, bytes]:
+    """A student's modules and data, which a plain nbgrader assignment may use."""
+    paths = [path for path in handed_in_files(folder) if path.is_file() and not path.is_symlink()]
+    paths = [path for path in paths if path.suffix != ".ipynb"]
+    if len(paths) >= MOST_FILES or sum(path.stat().st_size for path in paths) > megabytes * 1e6:
+        raise Unreadable(f"there are more than {MOST_FILES:,}, or more than {megabytes:g} MB")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
 def read_notebook(path: Path, megabytes: float) -> Found:
@@ -121,11 +156,3 @@ def _what_it_is(start: str, content: bytes) -> str:
     if start.startswith("<"):
         return "is an HTML page, not a notebook"
     return "is truncated or damaged" if start.startswith("{") else "is not a notebook"
-
-
-def _work(notebook: Any, template: "Template") -> set[str] | None:
-    """The answers in a notebook, or None if it is not this lesson."""
-    rebuilt = rebuild(notebook, template)
-    if is_refused(rebuilt):
-        return None
-    return {cell.source for cell in template.answered(rebuilt)}

@@ -1,47 +1,42 @@
-"""What a graded notebook says about each exercise, in words that are safe to show its student.
+"""The result of one graded notebook. The gradebook, the feedback and the report all read this."""
 
-No output is passed on: a student's code could have put hidden test data into any of it.
-"""
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
 
-import ast
-import builtins
-import warnings
-from dataclasses import dataclass
+from nbformat import NotebookNode, from_dict
 
-from nbformat import NotebookNode
+from bayeslab_course.course.lesson import Lesson, Role, examines, grade_id, points
+from bayeslab_course.intake.cells import remember
+from bayeslab_course.intake.notes import Level, Note, refusals
+from bayeslab_course.judge.diagnosis import Diagnosis, diagnose, stopped
 
-from bayeslab import exercises
-from bayeslab.checking.failure import NOT_ATTEMPTED, RAISES, WRONG_VALUE
-from bayeslab_course.course.lesson import Lesson, examines, grade_id, points
-from bayeslab_course.intake.code import analyse
-from bayeslab_course.intake.notes import record_of
-from bayeslab_course.judge.outputs import receipt
-
-
-@dataclass(frozen=True)
-class Diagnosis:
-    mistake: str
-    sentence: str
-    place: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.sentence} {self.place}".strip()
+FORMAT = 2
+FORMAT_1_RECEIPT = "application/vnd.bayeslab.test+json"
 
 
 @dataclass(frozen=True)
 class TestResult:
-    """One hidden test."""
-
     id: str
+    exercise: str
     examines: str
     points: float
-    diagnosis: Diagnosis | None  # None if it passed
+    earned: float
+    diagnosis: Diagnosis | None  # None if it earned all of its points
+
+    @classmethod
+    def of(
+        cls, graded: Lesson, test: NotebookNode, earned: float, why: Diagnosis | None
+    ) -> "TestResult":
+        name, sentence = grade_id(test), examines(test) or f"The cell `{grade_id(test)}`."
+        sentence = sentence[:1].upper() + sentence[1:]
+        return cls(name, graded.exercises[name], sentence, points(test), earned, why)
 
 
 @dataclass(frozen=True)
 class ExerciseResult:
     name: str
-    code: str
     tests: list[TestResult]
 
     @property
@@ -54,53 +49,86 @@ class ExerciseResult:
 
     @property
     def earned(self) -> float:
-        return sum(test.points for test in self.tests if test.diagnosis is None)
+        return sum(test.earned for test in self.tests)
 
 
-def exercise_results(graded: Lesson) -> list[ExerciseResult]:
-    stopped = record_of(graded.notebook).get("stopped", {})
+@dataclass
+class Result:
+    notes: list[Note] = field(default_factory=list)
+    tests: list[TestResult] = field(default_factory=list)
+    # By grade id. None for what needs a marker, and for all of a refused notebook.
+    scores: dict[str, float | None] = field(default_factory=dict)
+    fingerprint: str = ""  # of the files and tests that were graded
+    isolated: bool = True
+    full: bool = False
 
-    def checked(name: str, code: str, test: NotebookNode) -> TestResult:
-        sentence = examines(test)
-        diagnosis = _diagnose(name, code, test, stopped.get(test.get("id")))
-        return TestResult(
-            grade_id(test), sentence[:1].upper() + sentence[1:], points(test), diagnosis
+    @property
+    def refusal(self) -> str:
+        """Why the notebook was not graded, if it was not."""
+        return " ".join(refusals(self.notes))
+
+    @property
+    def flags(self) -> list[str]:
+        return [note.text for note in self.notes if note.level != Level.REPAIR]
+
+    @property
+    def exercises(self) -> list[ExerciseResult]:
+        names = dict.fromkeys(test.exercise for test in self.tests)
+        return [ExerciseResult(n, [t for t in self.tests if t.exercise == n]) for n in names]
+
+    def store(self, notebook: NotebookNode) -> None:
+        remember(notebook, format=FORMAT, **asdict(self))
+
+    @classmethod
+    def stored_in(cls, notebook: Any) -> "Result":
+        record = notebook.get("metadata", {}).get("bayeslab", {})
+        tests = [
+            TestResult(
+                **{**each, "diagnosis": each["diagnosis"] and Diagnosis(**each["diagnosis"])}
+            )
+            for each in record.get("tests", ())
+        ]
+        return cls(
+            [Note(**note) for note in record.get("notes", ())],
+            tests if "tests" in record or not notebook else _tests_from_outputs(notebook, record),
+            dict(record.get("scores", {})),
+            record.get("fingerprint", ""),
+            record.get("isolated", False),
+            record.get("full", False),
         )
 
-    return [
-        ExerciseResult(
-            name, cell.source, [checked(name, cell.source, t) for t in graded.tests(name)]
-        )
-        for name, cell in graded.answers().items()
-    ]
 
-
-def _diagnose(name: str, code: str, test: NotebookNode, stopped: str | None) -> Diagnosis | None:
-    if not any(output.output_type == "error" for output in test.outputs):
-        return None
-    if stopped:
-        return Diagnosis("stopped", f"{stopped} Look for an endless loop, a huge array or an exit.")
-    facts = receipt(test.outputs)
-    mistake, error, line = str(facts.get("mistake")), str(facts.get("error")), facts.get("line")
-    if mistake == NOT_ATTEMPTED:
-        return Diagnosis(mistake, "Not attempted, or not finished.")
-    if sentence := exercises.find(name).sentence(mistake):
-        if mistake == WRONG_VALUE:
-            sentence = "The result differs from the reference, and no known mistake explains it."
-        kind = f"It is {error}. " if mistake == RAISES and hasattr(builtins, error) else ""
-        known_line = isinstance(line, int) and line <= len(code.splitlines())
-        return Diagnosis(mistake, sentence, kind + (f"See line {line}." if known_line else ""))
-    if line := _syntax_error_line(code):
-        return Diagnosis("syntax-error", "The cell has a syntax error.", f"See line {line}.")
-    if name not in analyse(code).binds:
-        return Diagnosis("not-defined", f"The cell does not define `{name}`. Was it renamed?")
-    return Diagnosis("did-not-run", "The test could not run. Restart the kernel and run all cells.")
-
-
-def _syntax_error_line(code: str) -> int | None:
+def read_graded(path: Path) -> dict[str, Any]:
+    """A graded notebook as plain JSON, or an empty dict."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(analyse(code).source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        return getattr(error, "lineno", None) or 1
-    return None
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+
+
+def as_lesson(notebook: dict[str, Any], name: str = "") -> Lesson:
+    """Quicker than nbformat's reader, which validates."""
+    cells = [{**cell, "source": "".join(cell["source"])} for cell in notebook.get("cells", ())]
+    return Lesson(name, from_dict({**notebook, "cells": cells}))
+
+
+def read_result(path: Path) -> Result:
+    return Result.stored_in(read_graded(path))
+
+
+def _tests_from_outputs(notebook: Any, record: dict[str, Any]) -> list[TestResult]:
+    """Format 1 kept each test's result in its outputs, as a stock nbgrader config does."""
+    graded, found = as_lesson(notebook), []
+    for test in graded.cells(Role.TEST):
+        name, why = graded.exercises[grade_id(test)], None
+        if cause := record.get("stopped", {}).get(test.get("id")):
+            why = stopped(cause)
+        elif errors := [output for output in test.outputs if output.output_type == "error"]:
+            receipts = [output.get("data", {}).get(FORMAT_1_RECEIPT) for output in test.outputs]
+            facts = next(filter(None, receipts), {"mistake": "raises", "error": errors[0].ename})
+            code = graded.answers()[name].source if name in graded.answers() else ""
+            why = diagnose(
+                name, code, str(facts.get("mistake")), str(facts.get("error")), facts.get("line")
+            )
+        found.append(TestResult.of(graded, test, 0 if why else points(test), why))
+    return found

@@ -111,7 +111,7 @@ class AttemptFolders:
         shutil.rmtree(self.staging, ignore_errors=True)
         self.staging.mkdir(parents=True)
         for name, content in files.items():
-            (self.staging / name).write_bytes(content)
+            write_atomically(self.staging / name, content)
         attempt.describe(self.staging)
 
     @staticmethod

@@ -14,8 +14,14 @@ from bayeslab_course.lms.archive import Entry, Unusable, open_download
 from bayeslab_course.lms.attempts import Attempt, AttemptFolders, digest_of
 from bayeslab_course.lms.grade_sheets import Row, Sheet, read_sheet
 from bayeslab_course.lms.naming import Upload, may_be_work, recognise
-from bayeslab_course.lms.notebooks import MOST_NOTEBOOKS, file_names, in_attempts, notebooks_in
-from bayeslab_course.lms.placing import place, rows_by_student
+from bayeslab_course.lms.notebooks import (
+    MOST_NOTEBOOKS,
+    file_names,
+    in_attempts,
+    notebooks_in,
+    other_files_in,
+)
+from bayeslab_course.lms.placing import place, rows_by_student, students_in_label
 from bayeslab_course.lms.roster import Roster
 from bayeslab_course.lms.state import recall, remember
 from bayeslab_course.lms.times import parse_time, to_utc, zone_for, zone_name
@@ -29,6 +35,7 @@ class Collection:
     unplaced: dict[str, str] = field(default_factory=dict)
     added: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
+    without_notebook: list[str] = field(default_factory=list)
     late: list[str] = field(default_factory=list)
     untimed: list[str] = field(default_factory=list)
     zoned: bool = False
@@ -48,6 +55,7 @@ class Collection:
             "Older than what is there, so put in attempts/ (--replace overrides)": by_outcome[
                 "older"
             ],
+            "Handed in files but no notebook, so ask them for it": self.without_notebook,
             "Marked late by the LMS": self.late,
             "No work yet": self.missing,
         }
@@ -78,8 +86,8 @@ def collect(
     if course.root.resolve().is_relative_to(path.resolve()):
         raise CourseError(f"{path} holds the course itself. Name the download's own zip or folder.")
     with open_download(path) as entries, course.gradebook() as gradebook:
-        uploads, stamps = _sift(entries, course, result)
         roster, earlier = Roster(course, gradebook), recall(course, f"placed/{lesson}")
+        uploads, stamps = _sift(entries, course, roster, result)
         placing = place(uploads, roster, table, assign or [], earlier)
         # A plain file's name is not remembered: the next file of that name may be someone else's.
         placed = earlier | {o.key: s for o, s in placing.students.items() if o.system != "folder"}
@@ -102,7 +110,7 @@ def collect(
                     else Attempt("")
                 )
                 _store(
-                    AttemptFolders(course, student, lesson),
+                    course,
                     student,
                     own,
                     listed,
@@ -124,7 +132,7 @@ def collect(
 
 
 def _sift(
-    entries: list[Entry], course: Course, result: Collection
+    entries: list[Entry], course: Course, roster: Roster, result: Collection
 ) -> tuple[list[Upload], dict[tuple[str, ...], Entry]]:
     """What may be work, and nbgrader's timestamp files by their folder."""
     safe, stamps, uploads = [], {}, []
@@ -137,8 +145,12 @@ def _sift(
             stamps[entry.parts[:-1]] = entry
         else:
             safe.append(entry)
-    for upload in recognise(safe, result.lesson, course.lessons()):
-        if may_be_work(upload.file):
+    found = recognise(safe, result.lesson, course.assignments())
+    working = {upload.owner for upload in found if may_be_work(upload.file)}
+    for upload in found:
+        owner = upload.owner
+        # A stray document in a plain folder must not become a student.
+        if owner.system != "folder" or owner in working or students_in_label(owner, roster):
             uploads.append(upload)
         else:
             result.unplaced[upload.entry.name] = "it is not a notebook"
@@ -161,7 +173,7 @@ def _listed(sheet: Sheet, row: Row, result: Collection) -> Attempt:
 
 
 def _store(
-    folders: AttemptFolders,
+    course: Course,
     student: str,
     uploads: list[Upload],
     listed: Attempt,
@@ -169,8 +181,14 @@ def _store(
     replace: bool,
     result: Collection,
 ) -> None:
-    for group in in_attempts(uploads):
-        if not (files := _files(group, result)):
+    folders = AttemptFolders(course, student, result.lesson)
+    attempts = [(group, _files(course, group, result)) for group in in_attempts(uploads)]
+    if not any(files for _, files in attempts) and not any(folders.current.glob("*.ipynb")):
+        # The grader will say what is wrong, so that this is not taken for nothing handed in.
+        attempts = [(attempts[0][0], _other_files(attempts[0][0], result))]
+        result.without_notebook += [student] if attempts[0][1] else []
+    for group, files in attempts:
+        if not files:
             continue
         first, latest = group[0], student not in result.outcomes
         time = to_utc(first.time, result.zone) if first.time else _stamped(first, stamps)
@@ -188,7 +206,7 @@ def _store(
         result.untimed += [] if held.time else [student]
 
 
-def _files(group: list[Upload], result: Collection) -> dict[str, bytes]:
+def _files(course: Course, group: list[Upload], result: Collection) -> dict[str, bytes]:
     notebooks: list[tuple[str, bytes]] = []
     for upload in group:
         try:
@@ -197,7 +215,22 @@ def _files(group: list[Upload], result: Collection) -> dict[str, bytes]:
             notebooks += notebooks_in(upload)
         except Unusable as cause:
             result.unplaced[upload.entry.name] = str(cause)
-    return file_names(notebooks, result.lesson)
+    files = file_names(notebooks, course.notebooks(result.lesson))
+    return (
+        _other_files(group, result) | files
+        if files and not course.is_lesson(result.lesson)
+        else files
+    )
+
+
+def _other_files(group: list[Upload], result: Collection) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for upload in group:
+        with suppress(Unusable):  # it stays among the files that were not collected
+            if found := other_files_in(upload):
+                files |= found
+                result.unplaced.pop(upload.entry.name, None)
+    return files
 
 
 def _stamped(upload: Upload, stamps: dict[tuple[str, ...], Entry]) -> datetime | None:

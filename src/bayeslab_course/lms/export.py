@@ -8,9 +8,9 @@ from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.wording import count, some
 from bayeslab_course.course.folder import STAMP, Course
 from bayeslab_course.gradebook.deadlines import due_date
-from bayeslab_course.gradebook.marks import Mark, read_marks
-from bayeslab_course.intake.notes import record_of
-from bayeslab_course.intake.reading import files_digest, read_graded
+from bayeslab_course.gradebook.marks import Mark, not_graded, read_marks
+from bayeslab_course.intake.reading import files_digest
+from bayeslab_course.judge.results import read_result
 from bayeslab_course.lms.csv_files import is_formula, number_text, write_table
 from bayeslab_course.lms.grade_sheets import Sheet, read_sheet
 from bayeslab_course.lms.naming import moodle_owner
@@ -30,7 +30,7 @@ def export_csv(course: Course, path: Path, lesson: str | None = None) -> list[st
     with course.gradebook() as gradebook:
         marks, people = _marks(course, gradebook, lesson), Roster(course, gradebook).people
         warnings = _warnings(course, gradebook, marks)
-    handed_in = {name: set(course.submitters(name)) for name in marks}
+    causes = {name: not_graded(course, name, own) for name, own in marks.items()}
     table = [["id", "last_name", "first_name", "email", *marks, "notes"]]
     for student, person in people.items():
         own = {name: marks[name].get(student) for name in marks}
@@ -38,7 +38,7 @@ def export_csv(course: Course, path: Path, lesson: str | None = None) -> list[st
         notes = (
             f"{name}: {note}"
             for name, mark in own.items()
-            for note in _notes(mark, student in handed_in[name])
+            for note in _notes(mark, causes[name].get(student))
         )
         email = person.keys.get("email", "")
         table.append([student, person.last, person.first, email, *totals, "; ".join(notes)])
@@ -100,7 +100,7 @@ def _check_target(path: Path) -> None:
 
 
 def _marks(course: Course, gradebook: Gradebook, lesson: str | None) -> Marks:
-    marks = {name: read_marks(course, gradebook, name) for name in course.lessons(lesson)}
+    marks = {name: read_marks(course, gradebook, name) for name in course.assignments(lesson)}
     marks = {name: own for name, own in marks.items() if own or course.submitters(name)}
     if not marks:
         raise CourseError(
@@ -117,7 +117,7 @@ def _lesson_of(course: Course, sheet: Sheet, marks: Marks) -> str:
         name: {key for key in recall(course, f"placed/{name}") if key.startswith("Moodle/")}
         for name in marks
     }
-    named = [name for name in course.lessons() if squash(name) in squash(sheet.path.stem)]
+    named = [name for name in course.assignments() if squash(name) in squash(sheet.path.stem)]
     found = [name for name in marks if placed[name] & keys]
     if not found and (named or len(marks) == 1):
         found = [name for name in marks if not placed[name]]
@@ -129,9 +129,9 @@ def _lesson_of(course: Course, sheet: Sheet, marks: Marks) -> str:
     return found[0]
 
 
-def _notes(mark: Mark | None, handed_in: bool) -> list[str]:
+def _notes(mark: Mark | None, cause: str | None) -> list[str]:
     if mark is None:
-        return ["not graded"] if handed_in else []
+        return [f"handed in, not graded: {cause}"] if cause else []
     late = f"late, {number_text(mark.penalty)} deducted" if mark.penalty else "late"
     return [late] * mark.late + [f"{mark.unmarked} unmarked"] * bool(mark.unmarked)
 
@@ -146,7 +146,7 @@ def _warnings(course: Course, gradebook: Gradebook, marks: Marks) -> list[str]:
                 student for student, mark in own.items() if mark.unmarked
             ],
             "handed in but not graded, so no mark is written": [
-                student for student in course.submitters(lesson) if student not in own
+                f"{student} ({cause})" for student, cause in not_graded(course, lesson, own).items()
             ],
             "collected again since grading, so run `bayeslab grade`": [
                 student for student in own if _is_stale(course, student, lesson)
@@ -166,7 +166,6 @@ def _warnings(course: Course, gradebook: Gradebook, marks: Marks) -> list[str]:
 
 def _is_stale(course: Course, student: str, lesson: str) -> bool:
     """Plain `nbgrader autograde` leaves no fingerprint, so its work is taken as current."""
-    fingerprint = record_of(read_graded(course.autograded(student, lesson))).get("fingerprint")
-    return bool(fingerprint) and files_digest(course.submitted(student, lesson)) not in str(
-        fingerprint
-    )
+    graded = course.autograded(student, lesson, course.notebooks(lesson)[0])
+    fingerprint = read_result(graded).fingerprint
+    return bool(fingerprint) and files_digest(course.submitted(student, lesson)) not in fingerprint

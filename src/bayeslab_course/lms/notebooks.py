@@ -5,11 +5,11 @@ from collections import defaultdict
 from datetime import datetime
 from pathlib import PurePosixPath
 
+from bayeslab_course.course.folder import EXCHANGE_FILES
+from bayeslab_course.intake.reading import MOST_FILES, MOST_NOTEBOOKS
 from bayeslab_course.lms.archive import MOST_MEGABYTES, Unusable, inner_files
 from bayeslab_course.lms.naming import Upload, may_be_work
 from bayeslab_course.lms.people import safe_name, unused
-
-MOST_NOTEBOOKS = 20  # the grader looks at no more
 
 
 def in_attempts(uploads: list[Upload]) -> list[list[Upload]]:
@@ -42,15 +42,49 @@ def notebooks_in(upload: Upload) -> list[tuple[str, bytes]]:
     return [(name, content)]
 
 
-def file_names(notebooks: list[tuple[str, bytes]], lesson: str) -> dict[str, bytes]:
-    """The likeliest gets the lesson's name, which is the only one that plain nbgrader reads."""
+def other_files_in(upload: Upload) -> dict[str, bytes]:
+    """What is not a notebook, under names that are safe on any system."""
+    content = upload.entry.read()
+    if not upload.file.lower().endswith(".zip"):
+        found: dict[tuple[str, ...], bytes] = {(_own_name(upload),): content}
+    else:
+        inner = inner_files(content)
+        if len(inner) > MOST_FILES or sum(entry.size for entry in inner) > MOST_MEGABYTES * 1e6:
+            raise Unusable(f"it unpacks to over {MOST_FILES} files or {MOST_MEGABYTES} MB")
+        # Code finds its files from the notebook's folder.
+        depth = min((len(e.parts) - 1 for e in inner if ".ipynb" in e.parts[-1].lower()), default=0)
+        found = {e.parts[depth:] or e.parts[-1:]: e.read() for e in inner}
+    names = {
+        "/".join(safe_name(part) or "file" for part in parts): data for parts, data in found.items()
+    }
+    return {
+        n: data
+        for n, data in names.items()
+        if ".ipynb" not in n.lower() and n.lower() not in EXCHANGE_FILES
+    }
+
+
+def _own_name(upload: Upload) -> str:
+    """Canvas numbers a file name that comes again."""
+    name = PurePosixPath(upload.file).name
+    return re.sub(r"-\d+(?=\.\w+$)", "", name) if upload.number else name
+
+
+def file_names(notebooks: list[tuple[str, bytes]], expected: list[str]) -> dict[str, bytes]:
+    """The likeliest files get the expected names, which are the only ones that plain nbgrader reads."""
     files, taken = dict[str, bytes](), set[str]()
     for name, content in sorted(
         notebooks,
-        key=lambda n: (not n[0].lower().endswith(".ipynb"), lesson not in n[0], -len(n[1])),
+        key=lambda n: (
+            not n[0].lower().endswith(".ipynb"),
+            not any(e in n[0] for e in expected),
+            -len(n[1]),
+        ),
     ):
         own = safe_name(re.sub(r"(?i)\.ipynb", "", name)) or "notebook"
-        stem = unused(own if files else lesson, taken)
+        fitting = [each for each in expected if len(expected) == 1 or each.lower() in name.lower()]
+        wanted = max(fitting, key=len, default=own)
+        stem = unused(own if wanted.lower() in taken else wanted, taken)
         taken.add(stem.lower())
         files[f"{stem}.ipynb"] = content
     return files

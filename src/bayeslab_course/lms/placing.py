@@ -45,7 +45,7 @@ def place(
     for owner, student in zip(open_, matches, strict=False):
         person = people[owner]
         if owner.system == "folder":
-            found = _in_label(owner, roster)
+            found = students_in_label(owner, roster)
             student = min(found) if len(found) == 1 else None
         else:
             found = roster.namesakes(person)
@@ -108,7 +108,7 @@ def _person(owner: Owner, rows: dict[str, Person], roster: Roster) -> Person:
     )
 
 
-def _in_label(owner: Owner, roster: Roster) -> set[str]:
+def students_in_label(owner: Owner, roster: Roster) -> set[str]:
     """The students whom a file or folder name could mean: the whole of it, or else a part."""
     if found := roster.keyed(owner.id) or roster.named(owner.id):
         return found

@@ -7,7 +7,14 @@ from nbgrader.plugins import ExportPlugin
 
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
-from bayeslab_course.gradebook.marks import read_marks
+from bayeslab_course.gradebook.deadlines import due_date, times_handed_in
+from bayeslab_course.gradebook.marks import (
+    maximum_of,
+    not_graded,
+    read_marks,
+    registered_assignments,
+)
+from bayeslab_course.gradebook.students import read_students
 from bayeslab_course.lms.csv_files import write_table
 
 COLUMNS = [
@@ -31,17 +38,21 @@ class SafeCsvExport(ExportPlugin):
 
     def _rows(self, course: Course, gradebook: api.Gradebook) -> list[list[str]]:
         students, lessons = set(map(str, self.student)), set(map(str, self.assignment))
-        handed, rows = api.SubmittedAssignment, []
-        for lesson in (a for a in gradebook.assignments if not lessons or a.name in lessons):
-            marks = read_marks(course, gradebook, lesson.name)
-            query = gradebook.db.query(handed.student_id, handed.timestamp)
-            times = dict(query.filter_by(assignment_id=lesson.id).all())
+        people = [each for each in read_students(gradebook) if not students or each.id in students]
+        rows = []
+        for lesson in (n for n in registered_assignments(gradebook) if not lessons or n in lessons):
+            marks, times = read_marks(course, gradebook, lesson), times_handed_in(gradebook, lesson)
+            due, maximum = due_date(gradebook, lesson), maximum_of(gradebook, lesson)
             if waiting := sum(mark.unmarked for mark in marks.values()):
-                self.log.warning("%s has %d unmarked written answers", lesson.name, waiting)
-            for each in (s for s in gradebook.students if not students or s.id in students):
+                self.log.warning("%s has %d unmarked written answers", lesson, waiting)
+            for student, cause in not_graded(course, lesson, marks).items():
+                self.log.warning(
+                    "%s: %s handed in work that is not graded: %s", lesson, student, cause
+                )
+            for each in sorted(people, key=lambda s: (s.last_name or "", s.first_name or "")):
                 mark = marks.get(each.id)
-                row = [lesson.name, lesson.duedate, times.get(each.id), each.id]
+                row: list[object] = [lesson, due, times.get(each.id), each.id]
                 row += [each.last_name, each.first_name, each.email]
                 row += [mark.score, mark.penalty, mark.total] if mark else [None] * 3
-                rows.append(["" if v is None else str(v) for v in (*row, lesson.max_score)])
+                rows.append(["" if v is None else str(v) for v in (*row, maximum)])
         return rows

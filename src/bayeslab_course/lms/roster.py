@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 
-from nbgrader.api import Gradebook, Student
+from nbgrader.api import Gradebook
 
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
+from bayeslab_course.gradebook.students import StudentRow, read_students, save_students
 from bayeslab_course.lms.people import KINDS, Person, safe_name, squash, unused
 from bayeslab_course.lms.state import recall, remember
 
@@ -14,17 +15,17 @@ class Roster:
     def __init__(self, course: Course, gradebook: Gradebook) -> None:
         self.course, self.gradebook = course, gradebook
         self.people: dict[str, Person] = {}
-        self._rows = {row.id: row for row in gradebook.db.query(Student).order_by(Student.id)}
+        rows = read_students(gradebook)
         self._taken: set[str] = set()
         self._by_key: dict[tuple[bool, str], set[str]] = defaultdict(set)
         self._by_name: dict[str, set[str]] = defaultdict(set)
         notes = recall(course, "roster")
         keys = notes.get("keys", {})
         # Without a class list, the class is whoever hands in work.
-        self.imported = bool(self._rows and notes.get("imported")) or any(
-            row.id not in keys and (row.last_name or row.email) for row in self._rows.values()
+        self.imported = bool(rows and notes.get("imported")) or any(
+            row.id not in keys and (row.last_name or row.email) for row in rows
         )
-        for row in self._rows.values():
+        for row in rows:
             known = keys.get(row.id, {"id": row.id}) | {
                 "email": row.email,
                 "canvas": row.lms_user_id,
@@ -129,10 +130,10 @@ class Roster:
     def save(self) -> None:
         keys = {student: person.keys for student, person in self.people.items()}
         remember(self.course, "roster", {"imported": self.imported, "keys": keys})
-        for student, person in self.people.items():
-            row = self._rows.get(student) or Student(id=student)
-            row.first_name, row.last_name = person.first or None, person.last or None
-            row.email, row.lms_user_id = person.keys.get("email"), person.keys.get("canvas")
-            self.gradebook.db.add(row)
-            self._rows[student] = row
-        self.gradebook.db.commit()
+        rows = [
+            StudentRow(
+                student, p.first or None, p.last or None, p.keys.get("email"), p.keys.get("canvas")
+            )
+            for student, p in self.people.items()
+        ]
+        save_students(self.gradebook, rows)

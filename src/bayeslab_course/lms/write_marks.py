@@ -22,7 +22,7 @@ def canvas_column(course: Course, sheet: Sheet, lesson: str, title: str | None) 
             i for i, cell in enumerate(sheet.header) if squash(title) in (squash(cell), titles[i])
         ]
     else:
-        heading = Lesson.read(course.source(lesson)).title
+        heading = Lesson.read(course.source(lesson, course.notebooks(lesson)[0])).title
         names = {
             lesson,
             lesson.partition("-")[2],

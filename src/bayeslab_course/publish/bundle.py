@@ -13,11 +13,11 @@ import nbformat
 import bayeslab
 from bayeslab.datasets import SMALL_SETS
 from bayeslab_course.authoring.leaks import find_leaks, find_sample_leaks, readable_text
-from bayeslab_course.authoring.release import build_release
 from bayeslab_course.authoring.samples import read_samples
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.files import write_atomically
 from bayeslab_course.course import Course
+from bayeslab_course.course.conversion import build_release
 from bayeslab_course.course.lesson import Lesson
 
 FOLDER = "bayeslab-lessons"

@@ -1,135 +1,125 @@
-"""Talks to one kernel: sends a cell, and collects a bounded amount of output."""
+"""The grader's side of one worker. Requests are pickles; a reply is bounded JSON, never trusted."""
 
 import json
-import secrets
-import shutil
+import os
+import pickle
+import signal
 import time
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import psutil
-import zmq
-from jupyter_client.session import Session
 
-from bayeslab_course.sandbox.launcher import GraderFault, launcher_for
-from bayeslab_course.sandbox.policy import MESSAGE_BYTES, Limits, SandboxSpec
-from bayeslab_course.sandbox.watch import Died, Stopped, Watch
+from bayeslab_course.sandbox.launcher import Launcher
+from bayeslab_course.sandbox.policy import (
+    REPLY_BYTES,
+    START_SECONDS,
+    Died,
+    Garbled,
+    GraderFault,
+    Limits,
+    Stopped,
+    TimedOut,
+)
+from bayeslab_course.sandbox.watch import Watch
 
-LOOK_EVERY = 0.1  # seconds
-START_SECONDS = 120
-OUTPUTS_KEPT = 50  # for each cell
-BYTES_KEPT = 10_000_000  # for each kernel
-OUTPUT_KINDS = ("stream", "display_data", "execute_result")
-
-
-@dataclass
-class Reply:
-    outputs: list[dict[str, Any]] = field(default_factory=list)
-    error: dict[str, Any] | None = None
+LOOK_EVERY = 0.02  # seconds
+SECONDS_TO_OBEY_AN_INTERRUPT = 2
 
 
-class Kernel:
-    def __init__(self, spec: SandboxSpec, limits: Limits, cells: int) -> None:
-        launcher, key = launcher_for(spec), secrets.token_hex()
-        self._limits, self._room = limits, BYTES_KEPT
-        self._isolated = spec.isolated  # then it can have no children
-        self._session = Session(key=key.encode())
-        self._poller = zmq.Poller()
-        self._process, self.folder = launcher.start(
-            key=key,
-            megabytes=limits.megabytes,
-            total_seconds=int(START_SECONDS + 2 * cells * limits.seconds),
-        )
+class Worker:
+    """A new process. After it raises Stopped it is of no more use. Use it in a `with` block."""
+
+    def __init__(self, launcher: Launcher, folder: Path, limits: Limits) -> None:
+        self.spent = 0.0  # seconds, in all
+        self.interrupted: TimedOut | None = None  # during the last call
+        self._launcher, self._limits = launcher, limits
+        self._process, self._connection = launcher.start(folder, limits)
+        self._connection.settimeout(LOOK_EVERY)
+        self._watch = Watch(self._process, folder, limits.megabytes)
         try:
-            self._connect()
+            with self.timed(START_SECONDS):
+                self.call(int)
         except (Stopped, GraderFault) as fault:
             self.close()
             raise GraderFault(
-                f"the kernel did not start: {launcher.last_words() or fault}"
+                f"the worker did not start: {launcher.last_words() or fault}"
             ) from None
+        self.spent = 0.0
 
-    def run(self, code: str, seconds: float | None = None) -> Reply:
-        """Run a cell. If this raises Stopped, the kernel is of no more use."""
-        watch = self._watch(seconds or self._limits.seconds)
-        content = {"code": code, "silent": False, "allow_stdin": False, "stop_on_error": False}
-        sent = self._send("execute_request", content)
-        reply, awaited = Reply(), {"execute_reply", "idle"}
-        for message, size in self._messages(watch):
-            if message["parent_header"].get("msg_id") != sent:
-                continue
-            kind, content = message["msg_type"], message["content"]
-            awaited -= {kind, content.get("execution_state")}
-            if kind == "execute_reply" and content.get("status") != "ok":
-                reply.error = content
-            # Small outputs always fit, since a test's receipt is one.
-            fits = size < max(self._room, 2000) and len(reply.outputs) < OUTPUTS_KEPT
-            if kind in OUTPUT_KINDS and fits:
-                self._room -= size
-                reply.outputs.append({**content, "output_type": kind})
-            if not awaited:
-                break
-        watch.look()
-        return reply
+    def __enter__(self) -> "Worker":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def close(self) -> None:
-        for socket, _ in self._poller.sockets:
-            socket.close(linger=0)
         with suppress(psutil.Error):
-            for child in [] if self._isolated else self._process.children(recursive=True):
+            for child in self._process.children(recursive=True) if self._launcher.gaps() else ():
                 child.kill()
         with suppress(psutil.Error):
             self._process.kill()
             self._process.wait(5)
-        shutil.rmtree(self.folder, ignore_errors=True)
+        self._connection.close()
 
-    def _send(self, kind: str, content: dict[str, Any]) -> str:
-        message = self._session.msg(kind, content)
+    @contextmanager
+    def timed(self, seconds: float | None = None) -> Iterator[None]:
+        """The calls in this block share one time limit."""
+        self._watch.allow(seconds or self._limits.seconds)
         try:
-            self._session.send(self._shell, message)
-        except zmq.ZMQError:
-            raise Died from None
-        return message["msg_id"]
+            yield
+            with suppress(TimedOut):  # it has finished, so nothing is gained by stopping it
+                self._watch.look(working=False)
+        except Died:
+            if not self._launcher.is_alive():
+                raise GraderFault("the workers' parent process ended") from None
+            raise
+        finally:
+            self.spent += self._watch.spent
 
-    def _watch(self, seconds: float) -> Watch:
-        return Watch(self._process, self.folder, replace(self._limits, seconds=seconds))
-
-    def _connect(self) -> None:
-        watch, ready = self._watch(START_SECONDS), self.folder / "ready.json"
-        while not ready.exists():
-            for _ in range(20):
-                time.sleep(0 if ready.exists() else LOOK_EVERY / 20)
-            watch.look()
-        pid, shell, iopub = json.loads(ready.read_text(encoding="utf-8"))
-        with suppress(psutil.Error):
-            self._process = psutil.Process(pid)  # on Windows, what was started is only a wrapper
-        self._shell, listener = self._socket(zmq.DEALER, shell), self._socket(zmq.SUB, iopub)
-        listener.subscribe(b"")
-        # Output that is sent before the subscription takes hold would be lost.
-        while not listener.poll(20):
-            self._send("kernel_info_request", {})
-            watch.look()
-
-    def _socket(self, kind: int, address: str) -> zmq.Socket:
-        socket: zmq.Socket = zmq.Context.instance().socket(kind)
-        socket.maxmsgsize, socket.rcvhwm = 2 * MESSAGE_BYTES, 100
-        socket.reconnect_ivl, socket.sndtimeo = -1, 0
-        socket.connect(address)
-        self._poller.register(socket, zmq.POLLIN)
-        return socket
-
-    def _messages(self, watch: Watch) -> Iterator[tuple[dict[str, Any], int]]:
-        looked = time.monotonic()
-        while True:
-            for socket, _ in self._poller.poll(int(LOOK_EVERY * 1000)):
-                frames = socket.recv_multipart()
-                try:
-                    parts = self._session.feed_identities(frames)[1]
-                    message = self._session.deserialize(parts)
-                except (ValueError, TypeError, KeyError):
-                    continue  # only a signed, well-formed message counts
-                yield message, sum(map(len, frames))
-            if time.monotonic() - looked >= LOOK_EVERY:
-                watch.look()
+    def call(
+        self,
+        function: Callable[..., Any],
+        *arguments: Any,
+        most_bytes: int = REPLY_BYTES,
+        interrupt: bool = False,
+    ) -> Any:
+        """Call a module's function in the worker. With `interrupt`, try Ctrl-C before giving up."""
+        unsent, reply = memoryview(pickle.dumps((function, arguments))), bytearray()
+        self.interrupted, looked = None, time.monotonic()
+        self._watch.resume()
+        while not reply.endswith(b"\n"):
+            try:
+                if unsent:
+                    unsent = unsent[self._connection.send(unsent) :]
+                elif received := self._connection.recv(2**16):
+                    reply += received
+                else:
+                    raise Died
+            except TimeoutError:
+                pass
+            except OSError:
+                raise Died from None
+            if len(reply) > most_bytes:
+                raise Garbled
+            if time.monotonic() - looked >= LOOK_EVERY and not reply.endswith(b"\n"):
+                self._look(interrupt)
                 looked = time.monotonic()
+        try:
+            return json.loads(reply)
+        except (ValueError, RecursionError):
+            raise Garbled from None
+
+    def _look(self, interrupt: bool) -> None:
+        try:
+            self._watch.look()
+        except TimedOut as cause:
+            if self.interrupted or not interrupt or os.name != "posix":
+                raise self.interrupted or cause from None
+            self.interrupted = cause
+            self.spent += self._watch.spent
+            self._watch.allow(SECONDS_TO_OBEY_AN_INTERRUPT)
+            with suppress(psutil.Error):
+                self._process.send_signal(signal.SIGINT)

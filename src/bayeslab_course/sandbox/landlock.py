@@ -9,11 +9,9 @@ from pathlib import Path
 
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
 WRITE_FILE, READ_FILE, READ_DIR, REMOVE_DIR, REMOVE_FILE = (1 << bit for bit in range(1, 6))
-MAKE_DIR, MAKE_FILE, MAKE_SOCKET, TRUNCATE = 1 << 7, 1 << 8, 1 << 9, 1 << 14
+MAKE_DIR, MAKE_FILE, TRUNCATE = 1 << 7, 1 << 8, 1 << 14
 READ = READ_FILE | READ_DIR
-SCRATCH = (
-    READ | WRITE_FILE | REMOVE_DIR | REMOVE_FILE | MAKE_DIR | MAKE_FILE | MAKE_SOCKET | TRUNCATE
-)
+SCRATCH = READ | WRITE_FILE | REMOVE_DIR | REMOVE_FILE | MAKE_DIR | MAKE_FILE | TRUNCATE
 
 SYSTEM = (
     "/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/zoneinfo "
@@ -46,6 +44,8 @@ def library_rules(course: Path) -> list[Rule]:
     readable = (
         {path.resolve() for path in libraries} | importable | {package, package.parents[1] / "data"}
     )
+    if fonts := os.environ.get("MPLCONFIGDIR"):  # matplotlib's list of fonts is slow to make
+        readable |= set(Path(fonts).glob("fontlist-*.json"))
     rules = [rule for path in readable for rule in _around(path, hidden)]
     # Python lists a folder to import from it. That shows names, so never above the course.
     listed = [path for path in importable if not course.resolve().is_relative_to(path)]

@@ -1,28 +1,33 @@
-"""Starts kernel processes: forked from a warm parent on Linux, from nothing elsewhere."""
+"""Starts workers: forked from a warm parent on Linux, from nothing elsewhere."""
 
 import atexit
 import json
 import os
+import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import suppress
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
 
-from bayeslab_course.sandbox.policy import SandboxSpec
+from bayeslab_course.sandbox.policy import START_SECONDS, GraderFault, Limits, SandboxSpec
 
 CAN_FORK = sys.platform == "linux"
 # Everything else in the grader's environment might be a secret.
 KEPT_VARIABLES = (
     "APPDATA HOME LD_LIBRARY_PATH LOCALAPPDATA MPLCONFIGDIR OPENBLAS_CORETYPE OPENBLAS_L2_SIZE "
-    "PATH PYTHONPATH PYTHONUSERBASE SYSTEMROOT USERPROFILE"
+    "PATH PYTHONPATH PYTHONUSERBASE SYSTEMROOT USERPROFILE XDG_CACHE_HOME"
 )
 SET_VARIABLES = {
+    "JOBLIB_MULTIPROCESSING": "0",  # so that `n_jobs=2` works, in one process
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "NBGRADER_EXECUTION": "autograde",
     "PYTHONHASHSEED": "0",
@@ -31,69 +36,120 @@ SET_VARIABLES = {
     **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
 }
 
-
-class GraderFault(Exception):
-    """A failure that is not the student's doing."""
+Started = tuple[psutil.Process, socket.socket]
 
 
 class Launcher:
+    """Starts each worker from nothing, with no isolation."""
+
     def __init__(self, spec: SandboxSpec) -> None:
         self._spec = spec
-        self._lock = threading.Lock()
-        self._open()
+        self._scratch = Path(tempfile.mkdtemp(prefix="bayeslab-"))
+        self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
 
-    def start(self, **request: Any) -> tuple[psutil.Process, Path]:
-        """Return a new kernel process and its scratch folder."""
-        with self._lock:
-            try:
-                if self._parent and self._parent.poll() is not None:
-                    self.close()
-                    self._open()
-                folder = Path(tempfile.mkdtemp(dir=self._scratch))
-                process = self._parent or self._python("app")
-                request.update(folder=str(folder), grader=os.getpid())
-                print(json.dumps(request), file=process.stdin, flush=True)
-                pid = int(process.stdout.readline()) if process.stdout else process.pid
-                return psutil.Process(pid), folder
-            except (OSError, ValueError, psutil.Error) as error:
-                raise GraderFault(
-                    f"no kernel could be started: {self.last_words() or error}"
-                ) from None
+    def gaps(self) -> tuple[str, ...]:
+        """What a student's code can do here that isolation would stop."""
+        return ("it can use your files and network, because isolation needs Linux",)
+
+    def is_alive(self) -> bool:
+        return True
+
+    @contextmanager
+    def folder(self, files: Mapping[str, bytes]) -> Iterator[Path]:
+        """A scratch folder that holds these files."""
+        with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder:
+            for name, content in files.items():
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                Path(folder, name).write_bytes(content)
+            yield Path(folder)
+
+    def start(self, folder: Path, limits: Limits) -> Started:
+        try:
+            return self._start(folder, limits)
+        except (OSError, ValueError, psutil.Error) as error:
+            raise GraderFault(f"no worker could be started: {self.last_words() or error}") from None
 
     def last_words(self) -> str:
-        """The last line that the parent, or a kernel that was starting, wrote."""
+        """The last line that the parent, or a worker that was starting, wrote."""
         self._log.seek(0)
         return self._log.read().decode("utf-8", "replace").strip().rpartition("\n")[2]
 
     def close(self) -> None:
-        if self._parent:
-            self._parent.kill()  # its kernels die with it
-            with suppress(OSError):
-                self._parent.communicate()
         self._log.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def _open(self) -> None:
-        # A socket's whole path must fit in about 100 characters.
-        roomy = not CAN_FORK or len(tempfile.gettempdir()) < 60
-        self._scratch = Path(tempfile.mkdtemp(prefix="bayeslab-", dir=None if roomy else "/tmp"))
-        self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
-        spec = self._spec
-        arguments = (spec.course, str(spec.isolated), *spec.imports)
-        self._parent = self._python("parent", *arguments) if CAN_FORK else None
+    def _start(self, folder: Path, limits: Limits) -> Started:
+        token, deadline = secrets.token_hex().encode(), time.monotonic() + START_SECONDS
+        with socket.create_server(("127.0.0.1", 0)) as server:
+            request = {"port": server.getsockname()[1], "token": token.decode()}
+            request |= {"folder": str(folder), "grader": os.getpid(), "imports": self._spec.imports}
+            process = self._python("worker", stdin=subprocess.PIPE)
+            threading.Thread(
+                target=process.communicate, args=[json.dumps(request).encode()], daemon=True
+            ).start()
+            server.settimeout(0.5)
+            while process.poll() is None and time.monotonic() < deadline:
+                with suppress(TimeoutError):
+                    connection, _ = server.accept()
+                    connection.settimeout(5)
+                    # On Windows, the process that was started may be only a wrapper.
+                    said, _, pid = connection.recv(200).partition(b" ")
+                    if secrets.compare_digest(said, token):
+                        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                        return psutil.Process(int(pid)), connection
+                    connection.close()
+        process.kill()
+        raise OSError("it did not connect")
 
-    def _python(self, module: str, *arguments: str) -> "subprocess.Popen[str]":
+    def _python(self, module: str, *arguments: str, stdin: Any) -> "subprocess.Popen[bytes]":
         kept = {name: os.environ[name] for name in KEPT_VARIABLES.split() if name in os.environ}
         return subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.{module}", *arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE if CAN_FORK else subprocess.DEVNULL,
-            stderr=self._log if CAN_FORK else subprocess.DEVNULL,
+            stdin=stdin,
+            stdout=subprocess.DEVNULL,
+            stderr=self._log,
             cwd=self._scratch,
             env=kept | SET_VARIABLES,
-            encoding="utf-8",
             start_new_session=True,
         )
+
+
+class ForkingLauncher(Launcher):
+    def __init__(self, spec: SandboxSpec) -> None:
+        super().__init__(spec)
+        self._lock = threading.Lock()
+        self._gaps: tuple[str, ...] | None = None
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        arguments = spec.course, str(spec.isolated), *spec.imports
+        with theirs:
+            self._parent = self._python("parent", *arguments, stdin=theirs)
+
+    def gaps(self) -> tuple[str, ...]:
+        with self._lock:
+            if self._gaps is None:
+                if not (report := self._control.recv(2**16)):
+                    self._parent.wait()
+                    raise GraderFault(f"no worker could be started: {self.last_words()}")
+                self._gaps = tuple(json.loads(report))
+            return self._gaps
+
+    def is_alive(self) -> bool:
+        return self._parent.poll() is None
+
+    def close(self) -> None:
+        self._parent.kill()  # its workers die with it
+        self._parent.wait()
+        self._control.close()
+        super().close()
+
+    def _start(self, folder: Path, limits: Limits) -> Started:
+        self.gaps()
+        seconds = int(START_SECONDS + 2 * limits.total_seconds)
+        request = {"folder": str(folder), "megabytes": limits.megabytes, "seconds": seconds}
+        ours, theirs = socket.socketpair()
+        with self._lock, theirs:
+            socket.send_fds(self._control, [json.dumps(request).encode()], [theirs.fileno()])
+            return psutil.Process(int(self._control.recv(100))), ours
 
 
 _launchers: dict[tuple[int, SandboxSpec], Launcher] = {}
@@ -104,13 +160,14 @@ def launcher_for(spec: SandboxSpec) -> Launcher:
     """This process's launcher. The first call starts the warm parent, without waiting for it."""
     key = os.getpid(), spec
     with _launchers_lock:
-        if key not in _launchers:
-            _launchers[key] = Launcher(spec)
+        if key not in _launchers or not _launchers[key].is_alive():
+            _launchers[key] = ForkingLauncher(spec) if CAN_FORK else Launcher(spec)
         return _launchers[key]
 
 
 @atexit.register
-def close_launchers() -> None:
-    """Free the warm parents' memory."""
-    for key in [key for key in _launchers if key[0] == os.getpid()]:
-        _launchers.pop(key).close()
+def close_launchers(course: str | None = None) -> None:
+    """Free the warm parents' memory: all, or only one course's."""
+    for pid, spec in list(_launchers):
+        if pid == os.getpid() and course in (None, spec.course):
+            _launchers.pop((pid, spec)).close()

@@ -1,96 +1,72 @@
-"""The warm parent (Linux): imports the libraries once, then forks a kernel for each request.
+"""The warm parent (Linux): imports the libraries once, then forks a worker for each request.
 
-Kernels inherit its memory, so it is never given a solution, a test or a submission.
+Workers inherit its memory, so it is never given a solution, a test or a submission.
 """
 
 import ctypes
 import gc
 import json
 import os
-import resource
 import shutil
 import signal
-import struct
+import socket
 import sys
 import traceback
 from pathlib import Path
 from typing import Any, NoReturn
 
-import psutil
+from bayeslab_course.sandbox import worker
+from bayeslab_course.sandbox.confine import Protections, limit_resources, working_protections
 
-from bayeslab_course.sandbox import app, guard, landlock, seccomp
-from bayeslab_course.sandbox.policy import FILE_MEGABYTES, SandboxSpec
-
-# What a kernel would otherwise import as it starts.
-KERNEL_IMPORTS = (
-    "ipykernel.debugger",
-    "IPython.core.completerlib",
-    "IPython.core.debugger",
-    "IPython.core.magics",
-    "IPython.extensions.storemagic",
-)
-PR_SET_PDEATHSIG, PR_SET_NO_NEW_PRIVS, CAPABILITY_VERSION = 1, 38, 0x20080522
+PR_SET_PDEATHSIG = 1
 
 
-def main(spec: SandboxSpec) -> None:
-    replies = os.fdopen(os.dup(1), "w", buffering=1)
-    os.dup2(2, 1)  # so that a library that prints cannot garble the replies
-    guard.load(spec.imports + KERNEL_IMPORTS)
-    if "bayeslab" in spec.imports:
-        from bayeslab.exercises import all_exercises
-
-        all_exercises()
-    rules = landlock.library_rules(Path(spec.course)) if spec.isolated else None
+def main(course: str, isolated: str, *imports: str) -> None:
+    control = socket.socket(fileno=os.dup(0))
+    worker.prepare(list(imports))
+    protections = Protections(gaps=("isolation is turned off",))
+    if isolated == "True":
+        protections = working_protections(Path(course))
+    control.send(json.dumps(protections.gaps).encode())
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.collect()
-    gc.freeze()  # or each kernel's first collection would copy every page
-    for line in sys.stdin:
-        if (pid := os.fork()) == 0:
-            os.close(replies.fileno())
-            _become_kernel(json.loads(line), rules)
-        print(pid, file=replies)
+    gc.freeze()  # or each worker's first collection would copy every page
+    while True:
+        request, handles, *_ = socket.recv_fds(control, 2**16, 1)
+        if not request:
+            return
+        with socket.socket(fileno=handles[0]) as connection:
+            if (pid := os.fork()) == 0:
+                control.close()
+                _become_worker(connection, json.loads(request), protections)
+        control.send(b"%d" % pid)
 
 
-def _become_kernel(request: dict[str, Any], rules: list[landlock.Rule] | None) -> NoReturn:
-    folder, libc = Path(request["folder"]), ctypes.CDLL(None)
-
-    def seal() -> None:
-        # The grader stops a kernel at the stated limits. These hold between its looks.
-        memory = psutil.Process().memory_info().vms + 2 * request["megabytes"] * 2**20
-        for kind, most in [
-            (resource.RLIMIT_AS, memory),
-            (resource.RLIMIT_CPU, request["total_seconds"]),
-            (resource.RLIMIT_FSIZE, FILE_MEGABYTES * 2**20),
-            (resource.RLIMIT_NOFILE, 256),
-            (resource.RLIMIT_CORE, 0),
-        ]:
-            hard = resource.getrlimit(kind)[1]
-            resource.setrlimit(kind, (most if hard < 0 else min(most, hard),) * 2)
-        nothing = os.open(os.devnull, os.O_RDWR)
-        for standard in (0, 1, 2):
-            os.dup2(nothing, standard)
-        if rules is not None:
-            seccomp.restrict_calls()
-
+def _become_worker(
+    connection: socket.socket, request: dict[str, Any], protections: Protections
+) -> NoReturn:
     try:
-        libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         os.setsid()
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        if rules is not None:
-            libc.prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-            landlock.restrict_files(rules, folder)
-            libc.capset(struct.pack("Ii", CAPABILITY_VERSION, 0), bytes(24))  # in case of root
-        app.serve(folder, request["key"], seal)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        limit_resources(request["megabytes"], request["seconds"])
+        nothing = os.open(os.devnull, os.O_RDWR)
+        protections.apply(Path(request["folder"]))
+        for standard in (0, 1, 2):
+            os.dup2(nothing, standard)
+        worker.serve(connection, Path(request["folder"]))
     except BaseException:
         traceback.print_exc(file=sys.__stderr__)
-    os._exit(1)
+    finally:
+        os._exit(1)
 
 
 if __name__ == "__main__":
-    course, isolated, *imports = sys.argv[1:]
+    scratch = Path.cwd()
     try:
-        main(SandboxSpec(course, tuple(imports), isolated == "True"))
+        main(*sys.argv[1:])
     finally:
         # Input ends when the grader does, even if it was killed and could not tidy up.
-        shutil.rmtree(Path.cwd(), ignore_errors=True)
+        shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)

@@ -1,40 +1,52 @@
-"""What a kernel may do, and whether this system can enforce it."""
+"""What a worker may use, and the ways in which a run can end early."""
 
-import sys
 from dataclasses import dataclass
-from functools import cache
 
 FILE_MEGABYTES = 16
 SCRATCH_MEGABYTES = 64
 THREADS = 64
-PRINTED_CHARACTERS = 20_000  # for each cell
-MESSAGE_BYTES = 2_000_000
+PRINTED_CHARACTERS = 20_000  # for each stream and cell
+DISPLAYS = 50  # for each cell
+DISPLAYED_BYTES = 2_000_000  # for each cell
+REPLY_BYTES = 4_000_000
+START_SECONDS = 120
 
 
 @dataclass(frozen=True)
 class Limits:
-    seconds: float = 10  # of computing or sleeping, for each cell
+    """Time is counted while the code computes or sleeps."""
+
+    seconds: float = 10  # for each statement, test or whole cell
     megabytes: int = 1024
+    total_seconds: float = 60  # for a submission
 
 
 @dataclass(frozen=True)
 class SandboxSpec:
-    """What all kernels of one lesson share."""
+    """What all workers of one assignment share."""
 
     course: str  # the folder to keep out of reach
-    imports: tuple[str, ...]  # "module" or "module:name"
-    isolated: bool
+    imports: tuple[str, ...]  # "module", "module:name" or "module:function()", loaded once for all
+    isolated: bool = True
 
 
-@cache
-def isolation_gap() -> str | None:
-    """Why kernels cannot be isolated here, or None if they can."""
-    if sys.platform != "linux":
-        return "isolation needs Linux"
-    from bayeslab_course.sandbox import landlock, seccomp
+class GraderFault(Exception):
+    """A failure that is not the student's doing."""
 
-    if landlock.version() < 1:
-        return "this Linux has no Landlock (it needs 5.13 or later, with Landlock enabled)"
-    if not seccomp.available():
-        return "the system-call filter needs seccomp on x86_64 or aarch64"
-    return None
+
+class Stopped(Exception):
+    """The worker is lost. The message completes "The code ..."."""
+
+
+class Died(Stopped):
+    def __init__(self) -> None:
+        super().__init__("crashed or ended its process")
+
+
+class TimedOut(Stopped):
+    pass
+
+
+class Garbled(Stopped):
+    def __init__(self) -> None:
+        super().__init__("sent the grader something that is not a reply")

@@ -18,8 +18,8 @@ mmap:9:222 munmap:11:215 mremap:25:216 mprotect:10:226 madvise:28:233 brk:12:214
 rt_sigaction:13:134 rt_sigprocmask:14:135 rt_sigreturn:15:139 sigaltstack:131:132
 restart_syscall:219:128 alarm:37:- setitimer:38:103 getitimer:36:102 pause:34:- poll:7:-
 ppoll:271:73 select:23:- pselect6:270:72 epoll_create1:291:20 epoll_ctl:233:21 epoll_wait:232:-
-epoll_pwait:281:22 eventfd2:290:19 accept:43:202 accept4:288:242 sendto:44:206 recvfrom:45:207
-sendmsg:46:211 recvmsg:47:212 getsockopt:55:209 setsockopt:54:208 getsockname:51:204
+epoll_pwait:281:22 eventfd2:290:19 sendto:44:206 recvfrom:45:207
+getsockopt:55:209 setsockopt:54:208 getsockname:51:204
 getpeername:52:205 shutdown:48:210 futex:202:98 set_robust_list:273:99 rseq:334:293
 sched_yield:24:124 sched_getaffinity:204:123 sched_getparam:143:121 sched_getscheduler:145:120
 nanosleep:35:101 clock_nanosleep:230:115 clock_gettime:228:113 clock_getres:229:114
@@ -30,7 +30,7 @@ uname:63:160 sysinfo:99:179 getrandom:318:278 exit:60:93 exit_group:231:94
 # Allowed for some arguments only.
 RESTRICTED = """
 open:2:- openat:257:56 clone:56:220 kill:62:129 tgkill:234:131 prlimit64:302:261 prctl:157:167
-fcntl:72:25 ioctl:16:29 socketpair:53:199 sched_setscheduler:144:119
+fcntl:72:25 ioctl:16:29 socketpair:53:199
 """
 # Column in the tables above, the kernel's id for the architecture, and the number of seccomp().
 MACHINES = {"x86_64": (1, 0xC000003E, 317), "aarch64": (2, 0xC00000B7, 277)}
@@ -38,15 +38,9 @@ FIRST_MODERN_CALL = 424
 
 LOAD, AND, IF_EQUAL, IF_AT_LEAST, RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 ALLOW, DENY, UNKNOWN = 0x7FFF0000, 0x50000 | errno.EPERM, 0x50000 | errno.ENOSYS
-PRETEND = 0x50000  # do nothing, and report success
 CLONE_THREAD, PR_SET_NAME, SOCK_STREAM = 0x10000, 15, 1
 F_SETOWN, F_SETLEASE, F_SETOWN_EX = 8, 1024, 15
 TCGETS, TIOCGWINSZ, FIONBIO, FIONCLEX, FIOCLEX = 0x5401, 0x5413, 0x5421, 0x5450, 0x5451
-
-
-def available() -> bool:
-    pr_get_seccomp = 21
-    return platform.machine() in MACHINES and ctypes.CDLL(None).prctl(pr_get_seccomp) >= 0
 
 
 def restrict_calls() -> None:
@@ -61,16 +55,14 @@ def restrict_calls() -> None:
 
 
 def _program(column: int, architecture: int) -> list[bytes]:
-    # Before Linux 6.2, Landlock lets a read-only open truncate the file.
-    truncates = {"values": [os.O_TRUNC], "mask": os.O_TRUNC | os.O_ACCMODE, "then": DENY}
+    # Before Linux 6.2, Landlock lets an open that is not for writing truncate the file.
+    truncates, mode = [os.O_TRUNC, os.O_TRUNC | os.O_ACCMODE], os.O_TRUNC | os.O_ACCMODE
     conditions = {
-        "open": _when(1, **truncates),  # type: ignore[arg-type]
-        "openat": _when(2, **truncates),  # type: ignore[arg-type]
+        "open": _when(1, truncates, mask=mode, then=DENY),
+        "openat": _when(2, truncates, mask=mode, then=DENY),
         "clone": _when(0, [CLONE_THREAD], mask=CLONE_THREAD),
         "kill": _when(0, [os.getpid()]),
         "tgkill": _when(0, [os.getpid()]),
-        # ZeroMQ calls this in each new thread, and aborts if it fails.
-        "sched_setscheduler": [_step(RETURN, PRETEND)],
         "prlimit64": _when(0, [0]),
         "prctl": _when(0, [PR_SET_NAME]),
         "fcntl": _when(1, [F_SETOWN, F_SETOWN_EX, F_SETLEASE], then=DENY),  # these send signals

@@ -1,0 +1,153 @@
+"""The one door to a student's code: copies of plain data go in, and plain data comes out."""
+
+import builtins
+import io
+import linecache
+import traceback
+import warnings
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from copy import deepcopy
+from typing import Any, Protocol
+
+import numpy as np
+
+from bayeslab.checking.calls import Call
+from bayeslab.checking.failure import (
+    LESSON_VARIABLE,
+    NOT_ATTEMPTED,
+    RAISES,
+    WRAPS_LIBRARY,
+    Failure,
+)
+from bayeslab.checking.plain import same, to_plain
+from bayeslab.checking.rules import Rules, reach_of, watch_estimators
+
+KEPT_OUTPUT = 600  # characters
+
+
+class Caller(Protocol):
+    """A way to one answer: in this process, or in the grader's worker."""
+
+    def perform(self, call: Call) -> Any:
+        """Return the call's result as plain data, or raise Failure."""
+
+    def lesson_variables(self) -> dict[str, bool]:
+        """The lesson's variables that the answer reads, and whether each is a number or text."""
+
+
+class LocalCaller:
+    def __init__(self, target: Any, rules: Rules) -> None:
+        self.printed = ""  # by the calls so far
+        self._target, self._rules = target, rules
+        self._reach = reach_of(target)
+        self._models: dict[str, Any] = {}
+
+    def lesson_variables(self) -> dict[str, bool]:
+        return self._reach.lesson_variables(self._rules)
+
+    def perform(self, call: Call) -> Any:
+        if banned := self._reach.library_names & set(self._rules.bans):
+            raise Failure(WRAPS_LIBRARY, f"It uses {min(banned)}.")
+        given = (call.args or (), call.kwargs)
+        args, kwargs = copies = deepcopy(given)
+        with (
+            self._unattended(),
+            self._reach.without_lesson_data(self._rules) as hidden,
+            watch_estimators(self._rules.allows) as estimators,
+        ):
+            try:
+                value = (
+                    getattr(self._models[call.model], call.member) if call.member else self._target
+                )
+                value = value if call.args is None else value(*args, **kwargs)
+                if call.model and not call.member:
+                    self._models[call.model] = value
+                value = to_plain(value) if call.returns else None
+            except (Exception, SystemExit) as error:
+                raise self._explain(error, call, hidden) from None
+        if estimators:
+            raise Failure(WRAPS_LIBRARY, f"It uses scikit-learn's {estimators[0]}.")
+        if not _unchanged(copies, given):
+            raise Failure("changes-input")
+        return value
+
+    def _explain(self, error: BaseException, call: Call, hidden: Collection[str]) -> Failure:
+        detail = f"{type(error).__name__}: {str(error)[:300]}"
+        if isinstance(error, AskedForInput):
+            mistake, detail = "asks-for-input", ""
+        elif isinstance(error, NotImplementedError):
+            mistake, detail = NOT_ATTEMPTED, ""
+        elif isinstance(error, NameError) and error.name in hidden:
+            mistake, detail = LESSON_VARIABLE, f"It reads {error.name}."
+        elif type(error) is NameError:
+            mistake = "undefined-name"
+        elif isinstance(error, AttributeError) and call.args is None:
+            mistake = "missing-attribute"
+        else:
+            mistake = RAISES
+        places = [
+            (frame.f_code, line)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if frame.f_globals.get("__name__") == "__main__"
+        ]
+        if places:
+            code, line = places[-1]
+            source = linecache.getline(code.co_filename, line).strip()
+            detail = f"Line {line} of your cell, in {code.co_name}:\n    {source}\n{detail}"
+        own_lines = [line for code, line in places if code.co_filename == self._reach.cell]
+        return Failure(
+            mistake,
+            detail.strip(),
+            error=error,
+            error_types=tuple(kind.__name__ for kind in type(error).__mro__),
+            line=own_lines[-1] if own_lines else None,
+        )
+
+    @contextmanager
+    def _unattended(self) -> Iterator[None]:
+        """Prints and warnings cost no marks, and input() never waits."""
+        printed, ask = _Printed(), builtins.input
+        builtins.input = refuse_input
+        try:
+            with (
+                redirect_stdout(printed),
+                redirect_stderr(printed),
+                warnings.catch_warnings(action="ignore"),
+                np.errstate(all="ignore"),
+            ):
+                yield
+        finally:
+            builtins.input = ask
+            self.printed = (self.printed + printed.getvalue())[:KEPT_OUTPUT]
+
+
+def _unchanged(copy: Any, original: Any) -> bool:
+    if isinstance(original, np.ndarray) and original.dtype != object:
+        return copy.shape == original.shape and copy.tobytes() == original.tobytes()
+    if isinstance(original, list | tuple):
+        return len(copy) == len(original) and all(map(_unchanged, copy, original))
+    if isinstance(original, dict):
+        return _unchanged(list(copy.items()), list(original.items()))
+    if callable(original):
+        return True
+    labelled = type(original).__module__.startswith("pandas")
+    return (
+        bool(original.equals(copy)) if labelled else same(to_plain(copy), to_plain(original), 0, 0)
+    )
+
+
+class _Printed(io.StringIO):
+    """Keeps the start of what an answer prints."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: KEPT_OUTPUT - self.tell()])
+        return len(text)
+
+
+class AskedForInput(EOFError):
+    pass
+
+
+def refuse_input(prompt: object = "", /) -> str:
+    raise AskedForInput("nobody is there to type")

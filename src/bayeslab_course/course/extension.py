@@ -1,0 +1,62 @@
+"""The one call in `nbgrader_config.py` that makes plain nbgrader use bayeslab."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bayeslab_course.course.settings import put_scripts_on_path
+
+if TYPE_CHECKING:
+    from traitlets.config import Config
+
+OURS, THEIRS = "bayeslab_course.grading.preprocessors.", "nbgrader.preprocessors."
+CODE_STUB = "# TODO: replace the next line with your code\nraise NotImplementedError"
+
+
+def plug_in(c: "Config", config_file: str) -> None:
+    """Add bayeslab's steps to an nbgrader config. A setting that is there already is kept.
+
+    Parameters
+    ----------
+    c : traitlets.config.Config
+        What `get_config()` returned.
+    config_file : str
+        The config's `__file__`. Its folder is the course.
+    """
+    from nbgrader.preprocessors import ClearSolutions
+
+    root, ours = Path(config_file).resolve().parent, type(c)()
+    ours.CourseDirectory.root = str(root)
+    ours.Exchange.root = os.environ.get("BAYESLAB_EXCHANGE", str(root / "exchange"))
+    ours.ClearSolutions.code_stub = ClearSolutions().code_stub | {"python": CODE_STUB}
+    ours.GenerateAssignment.preprocessors = [
+        THEIRS + "IncludeHeaderFooter",
+        THEIRS + "InstantiateTests",
+        THEIRS + "LockCells",
+        THEIRS + "ClearSolutions",
+        THEIRS + "ClearOutput",
+        THEIRS + "CheckCellMetadata",
+        THEIRS + "ComputeChecksums",
+        OURS + "RegisterCells",
+        THEIRS + "ClearHiddenTests",
+        THEIRS + "ClearMarkScheme",
+        THEIRS + "ComputeChecksums",
+        THEIRS + "CheckCellMetadata",
+    ]
+    ours.Autograde.sanitize_preprocessors = [OURS + "RebuildSubmission"]
+    ours.Autograde.autograde_preprocessors = [
+        OURS + "RunSubmission",
+        OURS + "RecordMarks",
+        THEIRS + "AssignLatePenalties",
+    ]
+    ours.AssignLatePenalties.plugin_class = "bayeslab_course.gradebook.late_policy.LatePolicy"
+    ours.GenerateFeedback.preprocessors = []
+    ours.GenerateFeedback.exporter_class = "bayeslab_course.reports.feedback.FeedbackExporter"
+    ours.ExportApp.plugin_class = "bayeslab_course.lms.plugin.SafeCsvExport"
+    for section, settings in ours.items():
+        for name, value in settings.items():
+            c[section].setdefault(name, value)
+    put_scripts_on_path()
+    with suppress(OSError):
+        Path(c.Exchange.root).mkdir(exist_ok=True)

@@ -1,0 +1,46 @@
+"""Carries out calls inside a student's worker. It is told no expected value, and gives no verdict."""
+
+import json
+import pickle
+from contextlib import ExitStack
+from typing import Any
+
+from bayeslab.checking.caller import LocalCaller
+from bayeslab.checking.failure import Failure
+from bayeslab.checking.rules import Rules, hook_estimators
+from bayeslab_course.sandbox.shell import GradingShell, describe, transcript
+from bayeslab_course.sandbox.wire import pack
+
+NOT_DEFINED = "not-defined"
+
+_callers: dict[str, LocalCaller] = {}
+_held = ExitStack()
+
+
+def prepare() -> None:
+    """What is slow the first time, done once in the warm parent."""
+    _held.enter_context(hook_estimators())
+
+
+def perform(target: str, rules: Rules | None, sealed: bytes, room: int) -> dict[str, Any]:
+    """`rules` come with the first call of each test, which knows nothing of earlier objects."""
+    namespace = GradingShell.instance().user_ns
+    if target not in namespace:
+        return {"mistake": NOT_DEFINED}
+    if rules:
+        _callers[target] = LocalCaller(namespace[target], rules)
+    try:
+        text = json.dumps(pack(_callers[target].perform(pickle.loads(sealed))))
+    except Failure as failure:
+        missing = describe(failure.error)["missing"] if failure.error else ""
+        facts = {"types": failure.error_types, "line": failure.line, "missing": missing}
+        return {"mistake": failure.mistake, "detail": failure.detail[:2000], **facts}
+    except (RecursionError, ValueError, MemoryError):
+        text = None
+    finally:
+        transcript.take()
+    return {"value": text if text and len(text) <= room else '{"opaque": "very large"}'}
+
+
+def lesson_variables(target: str) -> dict[str, bool]:
+    return _callers[target].lesson_variables() if target in _callers else {}

@@ -1,0 +1,21 @@
+"""What the judge found in one notebook."""
+
+from dataclasses import dataclass, field
+
+from bayeslab_course.intake.notes import Note
+from bayeslab_course.judge.diagnosis import Diagnosis, stopped
+from bayeslab_course.sandbox.outputs import Output
+from bayeslab_course.sandbox.policy import Stopped
+
+
+@dataclass
+class Verdicts:
+    """By cell id. A test's outputs say what it earned, in the way that nbgrader reads them."""
+
+    outputs: dict[str, list[Output]] = field(default_factory=dict)
+    diagnoses: dict[str, Diagnosis] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
+    gaps: tuple[str, ...] = ()  # in the isolation
+
+    def stop(self, cell_id: str, cause: Stopped) -> None:
+        self.diagnoses[cell_id] = stopped(f"The code {cause}.")
