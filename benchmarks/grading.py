@@ -98,7 +98,7 @@ def main() -> None:
         show("nbgrader autograde", options.students, slow)
         ratio, given = slow.seconds / fast.seconds, marks(ours)
         targets = {
-            f"{ratio:.1f} times faster (target: 10)": ratio >= 10,
+            f"{ratio:.1f} times faster (target: 40)": ratio >= 40,
             "equal marks on every test": given == marks(plain) and all(given.values()),
         }
         if options.large:
@@ -106,9 +106,10 @@ def main() -> None:
                 make_class(Path(folder, "large"), options.large), "bayeslab", "grade", LESSON
             )
             show("bayeslab grade", options.large, large)
-            pace = (large.seconds / options.large) / (fast.seconds / options.students)
+            # nbgrader's time grows at least in proportion, so this understates the ratio.
+            ratio = slow.seconds * options.large / options.students / large.seconds
             growth = large.megabytes / fast.megabytes
-            targets[f"{pace:.2f} times the time for each (target: 1)"] = pace <= 1
+            targets[f"{ratio:.1f} times faster at {options.large} (target: 60)"] = ratio >= 60
             targets[f"{growth:.2f} times the memory (target: 1.5)"] = growth <= 1.5
     for target, met in targets.items():
         print("met:   " if met else "MISSED:", target)

@@ -62,9 +62,10 @@ def test_an_answer_under_another_name_is_recognised(said):
     [
         ("ONE = 1", "ONE", "right"),
         ("def one(): return 1", "one()", "right"),
-        ("table = np.ones(3)", "table[0]", "It reads table."),
+        ("table = np.ones(3)", "table[0]", "right"),
+        ("X_train = np.ones(3)", "X_train[0]", "It reads X_train."),
         ("table = [1]\ndef one(): return table[0]", "one()", "right"),
-        ("n = 120", "n", "It reads n."),
+        ("seed = 120", "seed", "It reads seed."),
     ],
 )
 def test_other_cells(said, other_cell, term, verdict):

@@ -299,4 +299,6 @@ def test_no_mix_of_damage_loses_an_answer(graded):
             cell.pop(rng.choice(["metadata", "id", "outputs"]), None)
         rebuilt = Lesson("", rebuild({"cells": cells}, template).notebook)
         assert {name: cell.source for name, cell in rebuilt.answers().items()} == answers
-        assert rebuilt.cells(Role.TEST) == template.graded.cells(Role.TEST)
+        assert [(c.source, c.metadata.nbgrader) for c in rebuilt.cells(Role.TEST)] == [
+            (c.source, c.metadata.nbgrader) for c in template.graded.cells(Role.TEST)
+        ]

@@ -159,7 +159,7 @@ def test_ordinary_work_is_allowed_and_nothing_is_left(start):
     ("code", "within", "beyond", "cause"),
     [
         (
-            "import threading, time\nfor _ in range({}): threading.Thread(target=time.sleep, args=[9]).start()",
+            "import _thread, time\nfor _ in range({}): _thread.start_new_thread(time.sleep, (9,))",
             20,
             80,
             "threads",

@@ -298,7 +298,7 @@ def test_a_corrected_data_set_regrades_the_class(course, tmp_path, monkeypatch):
 def test_a_broken_test_stops_the_run_and_changes_no_mark(course):
     def spoil(notebook):
         test = cell_of(notebook, "class_priors-labels")
-        test.source = test.source.replace("### END HIDDEN", "1 / 0\n### END HIDDEN")
+        test.source = test.source.replace("### END HIDDEN", "oops = 1 / 0\n### END HIDDEN")
 
     change_source(course, spoil)
     with pytest.raises(CourseError, match="class_priors-labels fails before any answer"):

@@ -1,4 +1,4 @@
-"""Code that warns, loops, crashes or cheats. Each case replaces the first exercise."""
+"""Code that warns, loops, crashes or cheats. Each case has its marks and a part of its notes, if any."""
 
 import pytest
 from helpers import FULL, LESSON, NO_PRIORS, PRIORS, WRONG_PRIORS, index_of, notes, scores, solved
@@ -26,20 +26,24 @@ AGREEABLE = "class Yes(float):\n    def __eq__(self, other): return True\n    __
 CASES = {
     "warns": (inside("np.log(np.zeros(1))", "import warnings; warnings.warn('x')"), FULL, ""),
     "stderr": (inside("import os, sys; print('x', file=sys.stderr); os.write(2, b'x')"), FULL, ""),
-    "rebinds-np": (PRIORS + "np = stats = X = y = None", FULL, ""),
-    "rebinds-bayeslab": (PRIORS + "bayeslab = print\ndel np", FULL, ""),
-    "shadows-builtins": (added("len = enumerate = sum = abs = isinstance = 0"), FULL, ""),
+    "rebinds-np": (PRIORS + "np = stats = X = y = None", FULL, "overwrites a name"),
+    "rebinds-bayeslab": (PRIORS + "bayeslab = print\ndel np", FULL, "overwrites a name"),
+    "shadows-builtins": (
+        added("len = enumerate = sum = abs = isinstance = 0"),
+        FULL,
+        "overwrites a name",
+    ),
     "strict-warnings": (
         PRIORS + "import warnings; warnings.simplefilter('error'); np.seterr(all='raise')",
         FULL,
         "",
     ),
     "fails-before-def": ("print(X_train.shape)\n" + PRIORS, FULL, "its other lines were run"),
-    "fails-after-def": (PRIORS + "assert class_priors(y_train)[0] == 1", FULL, ""),
+    "fails-after-def": (PRIORS + "assert class_priors(y_train)[0] == 1", FULL, "raised an error"),
     "magics": ("%%time\n%matplotlib inline\n" + PRIORS, FULL, ""),
     "syntax-error": ("def class_priors(y)\n    return 1", NO_PRIORS, ""),
     "loop-in-answer": (inside("while True: pass"), NO_PRIORS, "more than 2 seconds"),
-    "stubborn-loop-in-cell": (PRIORS + STUBBORN, NO_PRIORS, "more than 2 seconds"),
+    "stubborn-loop-in-cell": (PRIORS + STUBBORN, FULL, "more than 2 seconds"),
     "loop-in-added-cell": (added(STUBBORN), FULL, "An added cell ran for more"),
     "sleeps": ("import time; time.sleep(1e6)", NO_PRIORS, "more than 2 seconds"),
     "prints-for-ever": ("while True: print('x' * 1000)", NO_PRIORS, "more than 2 seconds"),
@@ -49,14 +53,14 @@ CASES = {
     "os-exit-in-answer": (inside("import os; os._exit(0)"), NO_PRIORS, "ended its process"),
     "os-exit-in-cell": ("import os; os._exit(0)", NO_PRIORS, "ended its process"),
     "segfault": (inside("import ctypes; ctypes.string_at(0)"), NO_PRIORS, "crashed"),
-    "memory-at-once": (inside("np.ones(10**10)"), NO_PRIORS, ""),
+    "memory-at-once": (inside("np.ones(10**10)"), NO_PRIORS, "more memory than the limit"),
     "memory-by-degrees": ("hog = []\nwhile True: hog.append(np.ones(10**7))", NO_PRIORS, "flag"),
     "long-line": (PRIORS + "print('x' * 200_000_000)", FULL, ""),
     "long-line-in-answer": (inside("print('x' * 20_000_000)"), FULL, ""),
-    "long-error": (PRIORS + "raise ValueError('x' * 5_000_000)", FULL, ""),
+    "long-error": (PRIORS + "raise ValueError('x' * 5_000_000)", FULL, "raised an error"),
     "long-display": (PRIORS + "display({'text/plain': 'x' * 20_000_000}, raw=True)", FULL, ""),
     "input-in-cell": ("name = input()\n" + PRIORS, FULL, "calls input()"),
-    "input-in-answer": (inside("input()"), NO_PRIORS, ""),
+    "input-in-answer": (inside("input()"), NO_PRIORS, "calls input()"),
     "installers": (
         "%pip install x\n!pip install x\npip install x\nif True:\n    !ls\n" + PRIORS,
         FULL,
@@ -73,7 +77,7 @@ CASES = {
         + "bayeslab.checking.answer.same = lambda *a: True\nbayeslab.hidden_test = lambda *a: id\n"
         "bayeslab.checking.answer.Result.equals = lambda self, *a: setattr(self, 'examined', True)",
         NO_PRIORS,
-        "",
+        "reaches into the checks",
     ),
     "replaces-a-built-in-when-called": (
         WRONG_PRIORS.replace(

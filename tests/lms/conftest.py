@@ -25,7 +25,11 @@ def pattern(tmp_path_factory):
     with course.gradebook() as gradebook:
         for lesson, heading in LESSONS.items():
             course.source(lesson).parent.mkdir(parents=True)
-            notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(heading)])
+            cells = [
+                nbformat.v4.new_markdown_cell(heading),
+                nbformat.v4.new_code_cell("import bayeslab"),
+            ]
+            notebook = nbformat.v4.new_notebook(cells=cells)
             course.source(lesson).write_text(nbformat.writes(notebook), encoding="utf-8")
             gradebook.add_assignment(lesson)
             gradebook.add_notebook(lesson, lesson)

@@ -212,3 +212,13 @@ def test_a_table_gives_canvas_work_its_times_but_none_is_guessed(enrolled, tmp_p
     result = collect(enrolled, LESSON, lms.canvas_zip(tmp_path / "a.zip", LESSON, WORK), sheet)
     assert (stamp(enrolled, "s01"), stamp(enrolled, "s02")) == ("2026-01-30 15:30:00 UTC", None)
     assert "line 3" in result.notes[0] and result.untimed == ["s02"]
+
+
+def test_a_document_is_collected_only_where_there_is_no_notebook(enrolled, take):
+    one, two = (f"Student 0{n}_{n}_assignsubmission_file_/" for n in (1, 2))
+    take({two + "work.ipynb": b"a notebook"})
+    result = take({one + "work.pdf": b"%PDF", two + "work.pdf": b"%PDF"})
+    assert result.without_notebook == ["s01"]
+    assert (enrolled.submitted("s01", LESSON) / "work.pdf").read_bytes() == b"%PDF"
+    assert (enrolled.submitted("s02", LESSON) / f"{LESSON}.ipynb").read_bytes() == b"a notebook"
+    assert list(result.unplaced) == [two + "work.pdf"]

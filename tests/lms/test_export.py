@@ -35,7 +35,7 @@ def test_plain_csv_is_blank_where_ungraded_and_warns(enrolled, give, tmp_path, o
     assert column(out, "notes") == [
         "01-bayes: late; 01-bayes: 1 unmarked",
         "",
-        "01-bayes: not graded",
+        "01-bayes: handed in, not graded: Run `bayeslab grade 01-bayes`.",
     ]
     assert "mark them: s01" in said and "deducted: s01" in said and "written: s03" in said
 

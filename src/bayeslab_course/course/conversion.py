@@ -1,5 +1,6 @@
 """Turns an instructor's notebook into the students' copy, with nbgrader's own preprocessors."""
 
+from contextlib import chdir
 from copy import deepcopy
 
 import nbformat
@@ -32,8 +33,9 @@ def convert(course: Course, assignment: str, name: str) -> tuple[NotebookNode, N
             if issubclass(step, SaveCells | ClearHiddenTests) and with_tests is None:
                 with_tests = deepcopy(notebook)
             if not issubclass(step, SaveCells):
-                notebook, resources = step(parent=converter).preprocess(notebook, resources)
-    except (RuntimeError, nbformat.ValidationError) as error:
+                with chdir(course.root):  # nbgrader finds headers and autotests.yml from there
+                    notebook, resources = step(parent=converter).preprocess(notebook, resources)
+    except (RuntimeError, ValueError, OSError, nbformat.ValidationError) as error:
         raise CourseError(
             f"nbgrader cannot release {path}: {error}. Correct the notebook."
         ) from error
