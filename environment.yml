@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - alembic>=1.13
   - beautifulsoup4>=4.12
   - cycler>=0.12
   - filelock>=3.16

@@ -16,9 +16,7 @@ import numpy as np
 import pandas as pd
 from platformdirs import user_cache_path
 
-_PACKAGE = Path(__file__).resolve().parent
-# Inside an installed package, or else in the checkout.
-SMALL_SETS = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parents[1] / "data"
+from bayeslab.locations import SMALL_SETS
 
 Labelled = tuple[np.ndarray, np.ndarray]
 

@@ -8,7 +8,8 @@ import linecache
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
+from itertools import chain
 from numbers import Number
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -97,11 +98,10 @@ def reach_of(answer: object) -> Reach:
     return reach
 
 
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from dis.get_instructions(code)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _instructions(constant)
+@lru_cache(maxsize=64)
+def _instructions(code: CodeType) -> list[dis.Instruction]:
+    inner = (each for each in code.co_consts if isinstance(each, CodeType))
+    return [*dis.get_instructions(code), *chain.from_iterable(map(_instructions, inner))]
 
 
 def _assigned_in_cell(filename: str) -> set[str]:

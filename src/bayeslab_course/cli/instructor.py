@@ -51,7 +51,7 @@ def bundle(
 def grade(
     lesson: OneLesson,
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="Submissions at once; default: all cores.")
+        int | None, typer.Option(min=1, help="Submissions at once; default: cores + 1.")
     ] = None,
     student: Annotated[
         str | None, typer.Option(metavar="ID", help="Grade only this student.")

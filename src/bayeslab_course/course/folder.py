@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.files import write_atomically
 from bayeslab_course.course.lock import course_lock
-from bayeslab_course.course.settings import put_scripts_on_path
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook
@@ -132,10 +131,9 @@ class Course:
 
     def gradebook(self) -> "Gradebook":
         """Open the gradebook, making it if need be. Use it in a `with` block."""
-        from nbgrader.api import Gradebook
+        from bayeslab_course.gradebook.opening import open_gradebook
 
-        put_scripts_on_path()
-        return Gradebook(self.directory.db_url, self.directory.course_id)
+        return open_gradebook(self.directory.db_url, self.directory.course_id)
 
     def locked(self) -> AbstractContextManager[None]:
         """Be the only command that changes this course."""

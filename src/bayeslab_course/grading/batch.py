@@ -60,7 +60,7 @@ def grade(
     executor: Executor | None = None,
 ) -> Outcome:
     """Grade these students. Threads suffice: they mostly wait for the students' processes."""
-    jobs = jobs or usable_cores()
+    jobs = jobs or usable_cores() + 1  # one is always starting or ending
     workers = executor or ThreadPoolExecutor(jobs)
     try:
         with course.gradebook() as gradebook:

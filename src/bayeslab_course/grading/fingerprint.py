@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import bayeslab
-from bayeslab.datasets import SMALL_SETS
+from bayeslab.locations import SMALL_SETS
 
 JUDGING_PARTS = ("intake", "judge", "sandbox")
 
