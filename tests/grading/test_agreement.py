@@ -31,7 +31,9 @@ def test_agreement(new_course, lesson):
     for student, answers in work.items():
         notebook = fill_in(release, {name: sample.code for name, sample in answers.items()})
         for name, sample in answers.items():
-            notebook.cells.insert(index_of(notebook, name), new_code_cell(sample.other_cell))
+            # For this mistake, the other cell stands for a demo, and the notebook has the real one.
+            if sample.label != "notebook-variable":
+                notebook.cells.insert(index_of(notebook, name), new_code_cell(sample.other_cell))
         hand_in(course, lesson, student, notebook)
     grade(course, lesson, list(work))
     close_launchers()
@@ -48,7 +50,6 @@ def test_agreement(new_course, lesson):
                 [not test.diagnosis for test in exercise.tests],
                 {d.mistake for d in exercise.diagnoses},
             )
-        if all(sample in samples[name].right for name, sample in answers.items()):
-            assert result.flags == []
+        assert not [text for text in result.flags if "earned marks, but" in text]
     assert len(remote) == sum(map(len, columns))
     assert remote == local

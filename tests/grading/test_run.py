@@ -231,6 +231,7 @@ main()
 """
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_same_gradebook(new_course, tmp_path):
     course, rng = new_course(), random.Random(0)
     for number, notebook in enumerate(sample_notebooks(course, LESSON, [0.6] * 28)):

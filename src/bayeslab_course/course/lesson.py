@@ -28,12 +28,12 @@ class Role(StrEnum):
 
 
 def role_of(cell: NotebookNode) -> Role:
-    marks, tags = cell.metadata.get("nbgrader", {}), cell.metadata.get("tags", ())
+    marks, tags = cell["metadata"].get("nbgrader", {}), cell["metadata"].get("tags", ())
     if marks.get("solution"):
         return Role.WRITTEN if marks.get("grade") else Role.ANSWER
-    if marks.get("task") or (marks.get("grade") and cell.cell_type != "code"):
+    if marks.get("task") or (marks.get("grade") and cell["cell_type"] != "code"):
         return Role.TASK
-    if cell.cell_type != "code":
+    if cell["cell_type"] != "code":
         return next((role for role in (Role.GUIDE, Role.ADDED_TEXT) if role in tags), Role.TEXT)
     if marks.get("grade"):
         return Role.TEST
@@ -41,7 +41,7 @@ def role_of(cell: NotebookNode) -> Role:
 
 
 def grade_id(cell: NotebookNode) -> str:
-    return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
+    return str(cell["metadata"].get("nbgrader", {}).get("grade_id", ""))
 
 
 def points(cell: NotebookNode) -> float:
