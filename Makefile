@@ -3,7 +3,7 @@ PYTHON ?= $(if $(filter Windows_NT,$(OS)),py,python3)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: study demo test test-slow lint
+.PHONY: study demo test test-slow lint lint-scripts
 
 study: .venv/installed
 	@$(BIN)/bayeslab study
@@ -21,6 +21,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The pages' scripts. Only this target needs Node.
+lint-scripts:
+	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c "import sys; sys.exit('bayeslab needs Python 3.11 or later: name one with PYTHON=...' if sys.version_info < (3, 11) else 0)"

@@ -9,6 +9,7 @@ dependencies:
   - beautifulsoup4>=4.12
   - cycler>=0.12
   - filelock>=3.16
+  - flask>=3.1
   - ipykernel>=6.29
   - ipython>=8.26
   - ipywidgets>=8.1
@@ -23,12 +24,14 @@ dependencies:
   - nbconvert>=7.16.6
   - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10
-  - nh3>=0.2.21
+  - nh3>=0.3
   - numpy>=2.0
   - pandas>=2.2.2
+  - pillow>=10.4
   - platformdirs>=4.2
   - pooch>=1.8.2
   - psutil>=6.1
+  - pydantic>=2.9
   - pygments>=2.18
   - python-dateutil>=2.9
   - rich>=13.9
@@ -39,6 +42,7 @@ dependencies:
   - threadpoolctl>=3.5
   - traitlets>=5.14
   - typer>=0.16
+  - werkzeug>=3.1
   - pip
   - pip:
       - -e .

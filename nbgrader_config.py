@@ -9,6 +9,9 @@ c.CourseDirectory.course_id = "bayeslab"
 # Late work loses this share of its score for each day begun.
 c.LatePolicy.percent_per_day = 0
 
+# Whether feedback shows the rubric items that were given and missed.
+c.Feedback.show_rubric = True
+
 # Limits on student code. See docs/grading.md.
 c.RunSubmission.seconds = 10
 c.RunSubmission.megabytes = 1024

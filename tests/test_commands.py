@@ -139,7 +139,7 @@ def test_the_demo_from_a_wheel(tmp_path):
     for _ in range(2):
         printed = run(tmp_path, "bayeslab", "demo", "03", env=installed).stdout
     course = Course(tmp_path / "bayeslab-demo")
-    assert printed.strip().endswith(f"{LESSON}.html")
+    assert printed.strip().endswith("bayeslab mark 03")
     with (course.root / "grades.csv").open(encoding="utf-8-sig") as sheet:
         marks = {next(iter(row.values())): row[LESSON] for row in csv.DictReader(sheet)}
     assert (marks["right"], marks["blank"], marks["absent"]) == (str(sum(FULL.values())), "0", "")

@@ -1,11 +1,11 @@
 """Feedback and the class report."""
 
-import html
 import re
 
 import numpy as np
 import pytest
 from helpers import LESSON, PRIORS, WRONG_PRIORS, blank, lesson_pair, run, solved
+from marking_class import words
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from bayeslab_course.authoring.leaks import find_leaks
@@ -58,15 +58,6 @@ def course(new_course):
     return course
 
 
-def words(path):
-    page = re.sub(
-        r"(?s)<style>.*?</style>|<span class=\"linenos\">.*?</span>",
-        "",
-        path.read_text(encoding="utf-8"),
-    )
-    return " ".join(html.unescape(re.sub(r"<[^>]+>", "", page.replace("</td>", " "))).split())
-
-
 def test_feedback_explains_the_marks(course):
     text = words(course.feedback("counts-1", LESSON))
     assert "17 / 22" in text
@@ -116,10 +107,12 @@ def test_report(course):
     correlation = np.corrcoef([0, 0, 0, 2, 0], [0, 17, 15, 15, 15])[0, 1]
     assert f"class_priors 2 5 1 20% {correlation:.2f}" in text
     for line in (
-        "Missing (1)absent",
-        "not graded (1)empty",
-        "manual mark (1)hostile",
-        "empty: The file",
+        "absent (nothing handed in)",
+        "empty: Handed in, not graded: The file",
+        "1 to mark.",
     ):
         assert line in text
-    assert re.findall(r'(?:src|href)="(.{5})', path.read_text(encoding="utf-8")) == ["data:"] * 2
+    assert (
+        re.findall(r'(?:src|href)="(?!\.\./feedback/)(.{5})', path.read_text(encoding="utf-8"))
+        == ["data:"] * 2
+    )

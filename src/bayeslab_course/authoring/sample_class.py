@@ -7,12 +7,10 @@ from copy import deepcopy
 import nbformat
 from nbformat import NotebookNode
 
-from bayeslab_course.authoring.samples import Sample, read_samples
+from bayeslab_course.authoring.samples import Sample, read_samples, written_samples
 from bayeslab_course.common.files import write_atomically
 from bayeslab_course.course import Course
-from bayeslab_course.course.lesson import Lesson, Role, grade_id, without_markers
-
-WRITTEN = "A model-written placeholder, left for the marker."
+from bayeslab_course.course.lesson import Lesson, grade_id, without_markers
 
 
 def fill_in(release: Lesson, answers: dict[str, str]) -> NotebookNode:
@@ -37,8 +35,11 @@ def sample_notebooks(course: Course, lesson: str, skills: list[float]) -> Iterat
     """One notebook for each skill: the chance that an exercise is answered rightly."""
     source, release = Lesson.read(course.source(lesson)), Lesson.read(course.release(lesson))
     samples, solutions, rng = read_samples(course, source), model_answers(source), random.Random(0)
+    written = written_samples(course, source)
     for skill in skills:
-        answers = dict.fromkeys(map(grade_id, source.cells(Role.WRITTEN)), WRITTEN)
+        answers = {
+            name: texts[round((1 - skill) * (len(texts) - 1))] for name, texts in written.items()
+        }
         for name, known in samples.items():
             right = [Sample("solution", solutions[name]), *known.right]
             pool = right if rng.random() < skill or not known.wrong else known.wrong

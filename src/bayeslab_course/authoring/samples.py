@@ -2,10 +2,12 @@
 
 import tomllib
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
-from bayeslab_course.course.lesson import Lesson, without_markers
+from bayeslab_course.course.lesson import Lesson, Role, grade_id, without_markers
+from bayeslab_course.course.mark_scheme import model_text
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,11 @@ class Samples:
 
 
 def read_samples(course: Course, lesson: Lesson) -> dict[str, Samples]:
-    path = course.root / "sample_answers" / f"{lesson.name}.toml"
+    path = _path(course, lesson)
     try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
-        if unknown := tables.keys() - lesson.answers().keys():
+        tables = _tables(path)
+        written = set(map(grade_id, lesson.cells(Role.WRITTEN)))
+        if unknown := tables.keys() - lesson.answers().keys() - written:
             raise ValueError(f"the lesson has no exercise {min(unknown)}")
         return {
             name: _samples(tables.get(name, {}), without_markers(cell.source))
@@ -36,6 +39,23 @@ def read_samples(course: Course, lesson: Lesson) -> dict[str, Samples]:
         raise CourseError(f"{path}: an answer lacks its {error}. Add it.") from error
     except ValueError as error:
         raise CourseError(f"{path}: {error}. Correct the file.") from error
+
+
+def written_samples(course: Course, lesson: Lesson) -> dict[str, list[str]]:
+    """Answers for the sample class, from the best to the worst, or else only the model answer."""
+    tables = _tables(_path(course, lesson))
+    return {
+        grade_id(cell): tables.get(grade_id(cell), {}).get("answers") or [model_text(cell)]
+        for cell in lesson.cells(Role.WRITTEN)
+    }
+
+
+def _path(course: Course, lesson: Lesson) -> Path:
+    return course.root / "sample_answers" / f"{lesson.name}.toml"
+
+
+def _tables(path: Path) -> dict[str, dict]:
+    return tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
 
 
 def _samples(table: dict, solution: str) -> Samples:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bayeslab_course.cli import instructor, learner, lms
+from bayeslab_course.cli import instructor, learner, lms, mark
 from bayeslab_course.cli.arguments import AnyLesson
 from bayeslab_course.common.console import say
 from bayeslab_course.common.errors import CourseError
@@ -18,7 +18,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for part in (learner, instructor, lms):
+for part in (learner, instructor, mark, lms):
     app.add_typer(part.app)
 
 

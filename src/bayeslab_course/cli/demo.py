@@ -1,6 +1,7 @@
 """`bayeslab demo`: the whole job on a sample class, in a folder of its own."""
 
 import shutil
+import sys
 from pathlib import Path
 
 from rich import box
@@ -20,6 +21,7 @@ from bayeslab_course.grading.batch import grade
 from bayeslab_course.lms.export import export_csv
 from bayeslab_course.reports.feedback import write_feedback
 from bayeslab_course.reports.report import write_report
+from bayeslab_course.reports.term import write_term_report
 from bayeslab_course.sandbox.launcher import close_launchers
 
 MARKER = ".made-by-bayeslab-demo"
@@ -40,7 +42,9 @@ def run_demo(folder: Path, only: str | None) -> None:
         release(course, lesson)
         _hand_in_class(course, lesson)
     with course.gradebook() as gradebook:
-        save_students(gradebook, [StudentRow("absent")])
+        save_students(
+            gradebook, [StudentRow(name, "Student", name) for name in (*SKILLS, "blank", "absent")]
+        )
     reports = {}
     for lesson in lessons:
         summarise(grade(course, lesson, course.submitters(lesson)))
@@ -53,6 +57,12 @@ def run_demo(folder: Path, only: str | None) -> None:
     say(f"\nGrade sheet:   {course.root / 'grades.csv'}")
     say(f"Feedback page: {course.feedback('partly-4', shown)}")
     say(f"Class report:  {reports[shown]}")
+    say(f"The term:      {write_term_report(course, lessons)}")
+    command = "bayeslab" if shutil.which("bayeslab") else Path(sys.argv[0]).resolve()
+    say(
+        f"\nThe class's written answers, which are model-written, wait for you. In {course.root}, run:"
+    )
+    say(f"  {command} mark {shown.split('-')[0]}")
 
 
 def _fresh_course(folder: Path) -> Course:

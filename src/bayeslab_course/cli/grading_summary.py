@@ -3,14 +3,14 @@
 from collections import defaultdict
 
 from bayeslab_course.common.console import say
-from bayeslab_course.common.wording import some
+from bayeslab_course.common.wording import count, some
 from bayeslab_course.grading.batch import Outcome
 from bayeslab_course.intake.notes import Level
 
 HEADINGS = {
     Level.REPAIR: "Repaired:",
     Level.FLAG: "Graded, and flagged for you to look at:",
-    Level.REFUSAL: "NOT graded (ask for the notebook again, or mark it in the Formgrader):",
+    Level.REFUSAL: "NOT graded (ask for the notebook again, or mark it yourself):",
 }
 NAMED_FOR_A_REPAIR = 8
 
@@ -29,3 +29,9 @@ def summarise(outcome: Outcome) -> None:
         for text, ids in students.items():
             most = NAMED_FOR_A_REPAIR if level == Level.REPAIR else len(ids)
             say(f"  {some(ids, most)}: {text}")
+    if outcome.stale:
+        say("To mark again:")
+    for text, ids in outcome.stale.items():
+        say(f"  {some(sorted(ids))}: {text}")
+    if waiting := outcome.unmarked + sum(map(len, outcome.stale.values())):
+        say(f"To mark {count(waiting, 'answer')}, run: bayeslab mark {outcome.lesson}")

@@ -1,5 +1,6 @@
 """Commands that release and grade lessons."""
 
+import glob
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
@@ -24,9 +25,11 @@ def release(lesson: AnyLesson = None) -> None:
 
     with course.locked():
         for name in lessons:
-            release(course, name)
+            to_do = release(course, name)
             for notebook in course.notebooks(name):
                 say(f"Released {course.release(name, notebook).relative_to(course.root)}")
+            for line in to_do:
+                say(line)
 
 
 @command
@@ -104,11 +107,23 @@ def feedback(lesson: OneLesson) -> None:
 
 
 @command
-def report(lesson: OneLesson) -> None:
-    """Write one page on how the class did, in reports/."""
+def report(lesson: AnyLesson = None) -> None:
+    """Write a page on how the class did, in reports/. With no lesson, also one for the whole term."""
     course = Course.here()
-    name = course.lesson(lesson)
+    names = course.assignments(lesson)
+    if lesson is None:
+        names = [
+            name
+            for name in names
+            if any(course.root.glob(f"autograded/*/{glob.escape(name)}/*.ipynb"))
+        ]
+        if not names:
+            raise CourseError("Nothing is graded yet. Run `bayeslab grade LESSON` first.")
     from bayeslab_course.reports.report import write_report
+    from bayeslab_course.reports.term import write_term_report
 
     with course.locked():
-        say(f"Wrote {write_report(course, name)}")
+        for name in names:
+            say(f"Wrote {write_report(course, name)}")
+        if lesson is None:
+            say(f"Wrote {write_term_report(course, names)}")

@@ -54,6 +54,8 @@ def plug_in(c: "Config", config_file: str) -> None:
     ours.GenerateFeedback.preprocessors = []
     ours.GenerateFeedback.exporter_class = "bayeslab_course.reports.feedback.FeedbackExporter"
     ours.ExportApp.plugin_class = "bayeslab_course.lms.plugin.SafeCsvExport"
+    if os.name == "posix":  # nbgrader has no exchange on Windows
+        ours.ExchangeFactory.release_feedback = "bayeslab_course.lms.exchange.ReleaseFeedback"
     for section, settings in ours.items():
         for name, value in settings.items():
             c[section].setdefault(name, value)

@@ -10,6 +10,8 @@ from nbgrader.utils import is_locked
 
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course.lesson import Lesson, grade_id, points
+from bayeslab_course.gradebook.basis import change_points
+from bayeslab_course.gradebook.tables import create_tables
 
 
 def register(gradebook: api.Gradebook, assignment: str, notebooks: list[Lesson]) -> None:
@@ -24,6 +26,7 @@ def register(gradebook: api.Gradebook, assignment: str, notebooks: list[Lesson])
 
 def register_notebook(gradebook: api.Gradebook, assignment: str, lesson: Lesson) -> None:
     db = gradebook.db
+    create_tables(gradebook)
     gradebook.update_or_create_assignment(assignment)
     kernelspec = json.dumps(lesson.notebook.metadata.get("kernelspec", {}))
     notebook = gradebook.update_or_create_notebook(lesson.name, assignment, kernelspec=kernelspec)
@@ -46,6 +49,8 @@ def register_notebook(gradebook: api.Gradebook, assignment: str, lesson: Lesson)
             if kind is not api.SolutionCell:
                 row.cell_type = cell.cell_type
             if api.Grade in entries:
+                if name in known and row.max_score != points(cell):
+                    change_points(gradebook, row.id, points(cell), "hidden_test(" in cell.source)
                 row.max_score = points(cell)
             if kind is api.SourceCell:
                 row.source, row.locked = cell.source, is_locked(cell)

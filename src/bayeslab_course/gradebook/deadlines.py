@@ -1,7 +1,7 @@
 """Due dates, extensions and late penalties, kept in nbgrader's gradebook. Times are naive UTC."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from nbgrader import api
 from sqlalchemy import func
@@ -10,7 +10,7 @@ from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course.folder import Course
 from bayeslab_course.gradebook.late_policy import late_plugin
 
-# An empty file beside a notebook that the LMS called late; Canvas says so without giving a time.
+# Beside a notebook that the LMS called late without giving a time. It holds the time of collection.
 LATE_MARK = ".late"
 
 
@@ -25,7 +25,7 @@ class ScoreAndLateness:
 
 
 def refresh_penalties(
-    course: Course, gradebook: api.Gradebook, lesson: str
+    course: Course, gradebook: api.Gradebook, lesson: str, only: str | None = None
 ) -> list[ScoreAndLateness]:
     """Recompute a lesson's penalties with the configured plugin, as nbgrader's autograde does."""
     plugin, due, found = late_plugin(course), due_date(gradebook, lesson), []
@@ -48,7 +48,7 @@ def refresh_penalties(
         .join(handed, handed.id == notebook.assignment_id)
         .join(api.Assignment, api.Assignment.id == handed.assignment_id)
         .join(scores, scores.c.notebook_id == notebook.id)
-        .filter(api.Assignment.name == lesson)
+        .filter(api.Assignment.name == lesson, *([handed.student_id == only] if only else []))
     )
     changes = []
     for key, stored, student, time, extension, score in rows.all():
@@ -65,8 +65,18 @@ def refresh_penalties(
     return found
 
 
-def marked_late(course: Course, student: str, lesson: str) -> bool:
-    return (course.submitted(student, lesson) / LATE_MARK).exists()
+def marked_late(
+    course: Course, student: str, lesson: str, extended_to: datetime | None = None
+) -> bool:
+    """Work that was collected before its extension ran out cannot have been late."""
+    mark = course.submitted(student, lesson) / LATE_MARK
+    if not mark.exists() or extended_to is None:
+        return mark.exists()
+    try:
+        collected = datetime.fromisoformat(mark.read_text(encoding="utf-8"))
+    except ValueError:  # format 1 left the file empty
+        collected = datetime.fromtimestamp(mark.stat().st_mtime, UTC)
+    return collected.replace(tzinfo=None) > extended_to
 
 
 def due_date(gradebook: api.Gradebook, lesson: str) -> datetime | None:

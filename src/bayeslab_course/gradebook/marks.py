@@ -1,13 +1,18 @@
 """An assignment's marks as students, reports and exports should see them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 
 from nbgrader import api
 
 from bayeslab_course.course import Course
-from bayeslab_course.gradebook.deadlines import marked_late, refresh_penalties
+from bayeslab_course.gradebook.basis import note_unknown_work
+from bayeslab_course.gradebook.deadlines import due_date, extensions, marked_late, refresh_penalties
+from bayeslab_course.gradebook.grades import Grade, read_grades
+from bayeslab_course.intake.reading import files_digest
 from bayeslab_course.judge.results import read_result
+
+RESUBMITTED = "the mark was given to earlier work, and the new work is not graded yet"
 
 
 @dataclass(frozen=True)
@@ -19,30 +24,68 @@ class Mark:
     maximum: float
     unmarked: int  # written answers that wait for a marker
     late: bool
+    outdated: tuple[str, ...] = ()  # what must be done again before the total holds
+    above_points: bool = False  # a marker's score is more than its cell's points
 
 
-def read_marks(course: Course, gradebook: api.Gradebook, lesson: str) -> dict[str, Mark]:
+def read_marks(
+    course: Course, gradebook: api.Gradebook, lesson: str, student: str | None = None
+) -> dict[str, Mark]:
     """Marks by student id, with penalties brought up to date. Ungraded work is left out."""
-    notebooks = [row.id for row in _notebooks(gradebook, lesson)]
-    ungraded, unmarked = _without_scores(gradebook, notebooks)
-    parts, maximum = defaultdict(list), maximum_of(gradebook, lesson)
-    for part in refresh_penalties(course, gradebook, lesson):
+    if student is None:
+        note_unknown_work(course, gradebook, lesson)
+    grades, parts = defaultdict(list), defaultdict(list)
+    for grade in read_grades(gradebook, lesson, student=student):
+        grades[grade.student].append(grade)
+    for part in refresh_penalties(course, gradebook, lesson, student):
         parts[part.student].append(part)
+    maximum, due, extra = (
+        maximum_of(gradebook, lesson),
+        due_date(gradebook, lesson),
+        extensions(gradebook, lesson),
+    )
     marks = {}
-    for student in sorted(parts.keys() - ungraded):
-        own = parts[student]
+    for who, own in sorted(parts.items()):
+        if any(grade.is_ungraded for grade in grades[who]):
+            continue
         score, penalty = sum(part.score for part in own), sum(part.penalty for part in own)
-        timed = own[0].seconds_late is not None
-        marks[student] = Mark(
-            student=student,
+        late = bool(own[0].seconds_late)
+        if own[0].seconds_late is None:
+            late = marked_late(
+                course, who, lesson, due + extra[who] if due and who in extra else None
+            )
+        marks[who] = Mark(
+            student=who,
             score=round(score, 6),
             penalty=round(penalty, 6),
             total=round(score - penalty, 6),
             maximum=maximum,
-            unmarked=unmarked[student],
-            late=bool(own[0].seconds_late) if timed else marked_late(course, student, lesson),
+            unmarked=sum(grade.score is None for grade in grades[who]),
+            late=late,
+            above_points=any((grade.manual or 0) > grade.points for grade in grades[who]),
+            outdated=_outdated(course, lesson, grades[who]),
         )
     return marks
+
+
+def is_resubmitted(course: Course, lesson: str, grades: list[Grade]) -> bool:
+    """Whether one student's files have changed since these grades were given."""
+    folder, graded = (
+        course.submitted(grades[0].student, lesson),
+        {grade.files for grade in grades if grade.files},
+    )
+    return bool(graded) and folder.is_dir() and graded != {files_digest(folder)}
+
+
+def _outdated(course: Course, lesson: str, grades: list[Grade]) -> tuple[str, ...]:
+    if is_resubmitted(course, lesson, grades):
+        return (RESUBMITTED,)
+    return tuple(f"the mark for {grade.name} {grade.stale}" for grade in grades if grade.stale)
+
+
+def next_step(lesson: str, reason: str) -> str:
+    """For the instructor, what to do about one of a mark's `outdated` reasons."""
+    return f"{reason}, so run `bayeslab {'grade' if reason == RESUBMITTED else 'mark'} {lesson}`"
 
 
 def not_graded(course: Course, lesson: str, marks: dict[str, Mark]) -> dict[str, str]:
@@ -56,8 +99,9 @@ def not_graded(course: Course, lesson: str, marks: dict[str, Mark]) -> dict[str,
 
 
 def registered_assignments(gradebook: api.Gradebook) -> list[str]:
-    query = gradebook.db.query(api.Assignment.name)
-    return [name for (name,) in query.order_by(api.Assignment.duedate, api.Assignment.name)]
+    """In the order of their due dates, if all have one, and else of their names."""
+    due = dict(gradebook.db.query(api.Assignment.name, api.Assignment.duedate).all())
+    return sorted(sorted(due), key=lambda name: due[name]) if all(due.values()) else sorted(due)
 
 
 def maximum_of(gradebook: api.Gradebook, lesson: str) -> float:
@@ -71,26 +115,4 @@ def _notebooks(gradebook: api.Gradebook, lesson: str) -> list[api.Notebook]:
         .join(api.Assignment, owner)
         .filter(api.Assignment.name == lesson)
         .all()
-    )
-
-
-def _without_scores(
-    gradebook: api.Gradebook, notebooks: list[str]
-) -> tuple[set[str], Counter[str]]:
-    """Who has a test without a score, and how many written answers each has without one."""
-    db, handed = gradebook.db, api.SubmittedAssignment
-    answers = set(db.query(api.SolutionCell.notebook_id, api.SolutionCell.name))
-    code = db.query(api.GradeCell.id, api.GradeCell.notebook_id, api.GradeCell.name)
-    tests = {cell for cell, *name in code.filter_by(cell_type="code") if tuple(name) not in answers}
-    gaps = (
-        db.query(handed.student_id, api.Grade.cell_id)
-        .join(api.SubmittedNotebook, api.SubmittedNotebook.assignment_id == handed.id)
-        .join(api.Grade, api.Grade.notebook_id == api.SubmittedNotebook.id)
-        .filter(api.SubmittedNotebook.notebook_id.in_(notebooks))
-        .filter(api.Grade.auto_score.is_(None), api.Grade.manual_score.is_(None))
-        .all()
-    )
-    return (
-        {student for student, cell in gaps if cell in tests},
-        Counter(student for student, cell in gaps if cell not in tests),
     )

@@ -16,3 +16,8 @@ def open_gradebook(url: str, course_id: str) -> api.Gradebook:
             MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
     engine.dispose()
     return api.Gradebook(url, course_id)
+
+
+def end_session(gradebook: api.Gradebook) -> None:
+    """Give back this thread's connection, so that it holds no lock. The gradebook stays usable."""
+    gradebook.db.remove()

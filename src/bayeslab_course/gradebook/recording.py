@@ -8,37 +8,22 @@ from nbgrader import api
 from nbgrader.utils import compute_checksum
 from sqlalchemy import bindparam, insert, select, update
 
-from bayeslab_course.course.lesson import Lesson, Role, grade_id, typed_text
-from bayeslab_course.judge.results import Result, as_lesson
+from bayeslab_course.course.lesson import Lesson, Role, grade_id
+from bayeslab_course.gradebook.basis import store, with_work, work_digests
+from bayeslab_course.gradebook.grades import HANDED_IN, read_grades
+from bayeslab_course.gradebook.marking import writing
+from bayeslab_course.gradebook.tables import COMMENTS, FLAGS, GRADES, NOTEBOOKS, put
+from bayeslab_course.judge.results import Result
 
 # Tables, not objects: nbgrader's objects load a dozen summed columns each.
-STUDENTS, HANDED_IN, NOTEBOOKS, GRADES, COMMENTS = (
-    kind.__table__
-    for kind in (
-        api.Student,
-        api.SubmittedAssignment,
-        api.SubmittedNotebook,
-        api.Grade,
-        api.Comment,
-    )
-)
+STUDENTS = api.Student.__table__
 
 
 @dataclass(frozen=True)
 class Graded:
     lesson: Lesson
     result: Result
-    previous: dict[str, Any]  # the graded notebook that this one replaces, or an empty dict
-
-    def work_changed(self, name: str) -> bool:
-        """Whether this cell, or the answer that it tests, differs from the one graded before."""
-        now, before = (
-            {grade_id(cell): typed_text(cell) for cell in each.notebook.cells}
-            for each in (self.lesson, as_lesson(self.previous))
-        )
-        return any(
-            now.get(n) != before.get(n) for n in (name, self.lesson.exercises.get(name, name))
-        )
+    files: str  # the digest of what was handed in
 
 
 @dataclass(frozen=True)
@@ -53,6 +38,7 @@ class Recorder:
 
     def __init__(self, gradebook: api.Gradebook, assignment: str) -> None:
         row = gradebook.find_assignment(assignment)
+        self._gradebook, self._assignment = gradebook, assignment
         self._db, self._assignment_id = gradebook.db, row.id
         self._notebooks = {
             each.name: _Notebook(
@@ -64,34 +50,29 @@ class Recorder:
         }
 
     def record(self, student: str, timestamp: datetime | None, notebooks: list[Graded]) -> None:
-        self._row(STUDENTS, id=student)
-        handed_in = self._row(HANDED_IN, assignment_id=self._assignment_id, student_id=student)
-        self._update(HANDED_IN, [{"key": handed_in, "timestamp": timestamp}])
-        for graded in notebooks:
-            notebook = self._notebooks[graded.lesson.name]
-            key = self._row(NOTEBOOKS, assignment_id=handed_in, notebook_id=notebook.id)
-            self._record_grades(key, notebook, graded)
-            self._record_comments(key, notebook, graded)
-            # Markers set and clear this flag too, so it changes only when the reasons do.
-            if (
-                not graded.previous
-                or graded.result.flags != Result.stored_in(graded.previous).flags
-            ):
-                self._flag(key, graded)
-        self._db.commit()
+        with writing(self._gradebook, self._assignment):
+            self._row(STUDENTS, id=student)
+            handed_in = self._row(HANDED_IN, assignment_id=self._assignment_id, student_id=student)
+            self._update(HANDED_IN, [{"key": handed_in, "timestamp": timestamp}])
+            for graded in notebooks:
+                self._record(handed_in, graded)
 
-    def _record_grades(self, key: str, notebook: _Notebook, graded: Graded) -> None:
-        changes = []
-        for row in self._entries(GRADES, key, notebook.graded):
-            name = notebook.graded[row.cell_id]
-            score = graded.result.scores.get(name)
-            if row.manual_score is None:
-                waiting = score is None
-            else:  # the mark stays, but it may have been given to other work
-                changed = score != row.auto_score or graded.work_changed(name)
-                waiting = row.needs_manual_grade or changed
-            changes.append({"key": row.id, "auto_score": score, "needs_manual_grade": waiting})
-        self._update(GRADES, changes)
+    def _record(self, handed_in: str, graded: Graded) -> None:
+        notebook, result = self._notebooks[graded.lesson.name], graded.result
+        key = self._row(NOTEBOOKS, assignment_id=handed_in, notebook_id=notebook.id)
+        self._entries(GRADES, key, notebook.graded)
+        works = work_digests(graded.lesson, result, graded.files)
+        grades = [
+            with_work(grade, result.scores.get(grade.name), works.get(grade.name, ""), graded.files)
+            for grade in read_grades(self._gradebook, submission_id=key)
+        ]
+        store(self._gradebook, grades)
+        self._record_comments(key, notebook, graded)
+        # Markers set and clear this flag too, so it changes only when the reasons do.
+        reasons = self._db.execute(select(FLAGS.c.reasons).filter_by(submission_id=key)).scalar()
+        if result.flags != (reasons or []):
+            put(self._gradebook, FLAGS, {"reasons": result.flags}, submission_id=key)
+            self._update(NOTEBOOKS, [{"key": key, "flagged": bool(result.flags)}])
 
     def _record_comments(self, key: str, notebook: _Notebook, graded: Graded) -> None:
         untouched = {
@@ -110,10 +91,6 @@ class Recorder:
             for row in self._entries(COMMENTS, key, notebook.commented)
         ]
         self._update(COMMENTS, changes)
-
-    def _flag(self, key: str, graded: Graded) -> None:
-        if graded.result.flags or graded.previous:
-            self._update(NOTEBOOKS, [{"key": key, "flagged": bool(graded.result.flags)}])
 
     def _row(self, table: Any, **values: str) -> str:
         """The id of the row with these values, which is made if need be."""

@@ -13,6 +13,10 @@ class StudentRow:
     email: str | None = None
     lms_user_id: str | None = None
 
+    @property
+    def name(self) -> str:
+        return " ".join(filter(None, [self.first_name, self.last_name]))
+
 
 def read_students(gradebook: api.Gradebook) -> list[StudentRow]:
     columns = (getattr(api.Student, each.name) for each in fields(StudentRow))

@@ -21,8 +21,10 @@ from bayeslab_course.common.files import write_atomically
 from bayeslab_course.course.folder import CONFIG_FILE, STAMP, Course
 from bayeslab_course.course.lesson import Lesson
 from bayeslab_course.course.settings import as_classes
+from bayeslab_course.gradebook.basis import note_unknown_work
 from bayeslab_course.gradebook.cells import register
 from bayeslab_course.gradebook.deadlines import refresh_penalties
+from bayeslab_course.gradebook.grades import read_grades
 from bayeslab_course.gradebook.recording import Graded, Recorder, stored_scores
 from bayeslab_course.grading.fingerprint import grader_digest
 from bayeslab_course.grading.preprocessors import RebuildSubmission, RecordMarks, RunSubmission
@@ -32,7 +34,7 @@ from bayeslab_course.intake.notes import Note, flag
 from bayeslab_course.intake.reading import files_digest, read_submission
 from bayeslab_course.intake.rebuild import rebuild
 from bayeslab_course.intake.template import assignment_for
-from bayeslab_course.judge.results import read_graded, read_result
+from bayeslab_course.judge.results import read_result
 
 
 @dataclass
@@ -40,6 +42,9 @@ class Outcome:
     graded: int = 0
     unchanged: int = 0
     notes: dict[str, list[Note]] = field(default_factory=dict)
+    stale: dict[str, list[str]] = field(default_factory=dict)  # students, by what is out of date
+    unmarked: int = 0
+    lesson: str = ""
 
 
 @dataclass
@@ -68,6 +73,12 @@ def grade(
             for _ in track(batch.run(students, jobs, force), f"Grading {lesson}", len(students)):
                 pass
             refresh_penalties(course, gradebook, lesson)
+            for each in read_grades(gradebook, lesson):
+                batch.outcome.unmarked += each.score is None and not each.is_test
+                if each.stale:
+                    batch.outcome.stale.setdefault(
+                        f"The mark for {each.name} {each.stale}.", []
+                    ).append(each.student)
     finally:
         if executor is None:
             workers.shutdown(wait=False, cancel_futures=True)
@@ -101,12 +112,13 @@ class _Batch:
         self, course: Course, lesson: str, gradebook: Gradebook, full: bool, workers: Executor
     ) -> None:
         self.course, self.lesson, self.gradebook = course, lesson, gradebook
-        self.outcome, self.assignment = Outcome(), assignment_for(course, lesson)
+        self.outcome, self.assignment = Outcome(lesson=lesson), assignment_for(course, lesson)
         self.templates = self.assignment.templates
         (rebuilding, *self.before), self.settings, self.after = _configured_steps(course)
         self.megabytes = rebuilding.max_megabytes
         self.settings.full |= full
         self.runner = Runner(course, self.assignment, self.settings, say, workers)
+        note_unknown_work(course, gradebook, lesson)
         register(gradebook, lesson, [template.graded for template in self.templates])
         self.recorder = Recorder(gradebook, lesson)
 
@@ -188,7 +200,9 @@ class _Batch:
                 notebook = self._convert(self.after, notebook, student, template.name)
                 result = self.runner.scorer.rescore(notebook, result)
             result.store(notebook)
-            graded[path] = Graded(Lesson(template.name, notebook), result, read_graded(path))
+            graded[path] = Graded(
+                Lesson(template.name, notebook), result, pending.fingerprint.partition(" ")[0]
+            )
         # The notebooks are written last: until they are there, a new run does this student again.
         self.recorder.record(student, pending.timestamp, list(graded.values()))
         self.course.pass_on_exchange_files(student, self.lesson, path.parent)

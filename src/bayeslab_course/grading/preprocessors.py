@@ -10,6 +10,7 @@ from traitlets import Float
 
 from bayeslab_course.course import Course
 from bayeslab_course.course.lesson import Lesson
+from bayeslab_course.gradebook.basis import note_unknown_work
 from bayeslab_course.gradebook.cells import register_notebook
 from bayeslab_course.gradebook.deadlines import times_handed_in
 from bayeslab_course.gradebook.recording import Graded, Recorder
@@ -17,6 +18,7 @@ from bayeslab_course.grading.runner import Runner
 from bayeslab_course.grading.scoring import Scorer
 from bayeslab_course.grading.settings import RunSettings
 from bayeslab_course.intake.cells import Rebuilt
+from bayeslab_course.intake.reading import files_digest
 from bayeslab_course.intake.rebuild import rebuild
 from bayeslab_course.intake.template import assignment_for, template_for
 from bayeslab_course.judge.results import Result
@@ -40,6 +42,7 @@ class RegisterCells(CoursePreprocessor, SaveCells):
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Converted:
         names = resources["nbgrader"]
         with self.gradebook(resources) as gradebook:
+            note_unknown_work(self.course, gradebook, names["assignment"])
             register_notebook(gradebook, names["assignment"], Lesson(names["notebook"], nb))
         return nb, resources
 
@@ -83,6 +86,10 @@ class RecordMarks(CoursePreprocessor):
         with self.gradebook(resources) as gradebook:
             register_notebook(gradebook, assignment, template.graded)
             timestamp = times_handed_in(gradebook, assignment).get(student)
-            graded = Graded(Lesson(template.name, nb), result, previous={})
+            graded = Graded(
+                Lesson(template.name, nb),
+                result,
+                files_digest(self.course.submitted(student, assignment)),
+            )
             Recorder(gradebook, assignment).record(student, timestamp, [graded])
         return nb, resources

@@ -1,19 +1,16 @@
 """Puts a student's text into the cells of a graded notebook, which markers open in a browser."""
 
 import json
-import re
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
-import nh3
 from nbformat import NotebookNode, from_dict
 
 from bayeslab_course.course.lesson import Role
+from bayeslab_course.intake.attachments import Attachments
+from bayeslab_course.intake.formgrader_text import harmless_form
+from bayeslab_course.intake.matching import SubmittedCell
 from bayeslab_course.intake.notes import Note
-
-LONGEST_RENDERED = 20_000  # characters; a Markdown parser can be made slow
-MAY_HOLD_HTML = re.compile(r"<\S|\][(:]")
 
 
 @dataclass
@@ -33,9 +30,10 @@ def new_cell(cell_id: str, source: str, role: Role, is_code: bool = False) -> No
     return from_dict({"id": cell_id, "source": source, "metadata": {"tags": [role.value]}, **kind})
 
 
-def added_cell(position: int, text: str, is_code: bool) -> NotebookNode:
-    role = Role.ADDED_CODE if is_code else Role.ADDED_TEXT
-    return type_into(new_cell(f"own-{position}", "", role, is_code), text)
+def added_cell(piece: SubmittedCell) -> NotebookNode:
+    role = Role.ADDED_CODE if piece.is_code else Role.ADDED_TEXT
+    cell = new_cell(f"own-{piece.position}", "", role, piece.is_code)
+    return type_into(cell, piece.text, piece.attachments)
 
 
 def copy_of(notebook: NotebookNode) -> NotebookNode:
@@ -43,13 +41,18 @@ def copy_of(notebook: NotebookNode) -> NotebookNode:
     return json.loads(json.dumps(notebook), object_hook=NotebookNode)
 
 
-def type_into(cell: NotebookNode, text: str) -> NotebookNode:
-    """The Formgrader would run a student's HTML, so such text is stored rendered and cleaned."""
+def type_into(
+    cell: NotebookNode, text: str, attachments: Attachments | None = None
+) -> NotebookNode:
+    """Text that would run in the Formgrader is kept in the metadata, and shown in a harmless form."""
     cell.source = text
-    if cell.cell_type != "code" and MAY_HOLD_HTML.search(text):
-        remember(cell, typed=text)
-        # One line is one block of HTML, in which nothing is read as Markdown again.
-        cell.source = re.sub(r"[\r\n]", "&#10;", f"<div>{_harmless_html(text)}</div>")
+    cell.pop("attachments", None)
+    if cell.cell_type != "code":
+        if attachments:
+            cell.attachments = from_dict(attachments)
+        if harmless := harmless_form(text, attachments or {}):
+            remember(cell, typed=text)
+            cell.source = harmless
     return cell
 
 
@@ -60,15 +63,3 @@ def remember(cell: NotebookNode, **facts: Any) -> None:
 
 def recall(cell: NotebookNode, fact: str) -> Any:
     return cell.metadata.get("bayeslab", {}).get(fact)
-
-
-def _harmless_html(text: str) -> str:
-    from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
-
-    if len(text) > LONGEST_RENDERED:
-        return f"<pre>{escape(text)}</pre>"
-    try:
-        html = MarkdownWithMath(renderer=IPythonRenderer(escape=True)).render(text)
-    except Exception:  # of many kinds, such as a picture that is not attached
-        return f"<pre>{escape(text)}</pre>"
-    return nh3.clean(html, tags=nh3.ALLOWED_TAGS - {"img"})

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from bayeslab_course.course.lesson import Lesson, Role, grade_id, role_of, without_regions
+from bayeslab_course.intake.attachments import Attachments, pictures_in
 from bayeslab_course.intake.code import Code, analyse
 
 ALIKE = 0.7  # share of words
@@ -20,6 +21,7 @@ class SubmittedCell:
     text: str
     grade_id: str
     cell_id: str
+    attachments: Attachments
     slot: int | None = None  # the index of the lesson's cell that it is
     after: int = -1  # the slot that it follows, if it has none
 
@@ -41,6 +43,7 @@ def pieces_of(notebook: Any) -> list[SubmittedCell]:
                 without_regions(text, "HIDDEN TESTS"),
                 str(_get(cell, "metadata", "nbgrader", "grade_id") or ""),
                 str(_get(cell, "id") or ""),
+                pictures_in(text, _get(cell, "attachments")),
             )
         )
     return pieces

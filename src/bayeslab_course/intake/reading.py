@@ -133,10 +133,7 @@ def read_notebook(path: Path, megabytes: float) -> Found:
         notebook = json.loads(text, strict=False)
         if "worksheets" in notebook:
             notebook = nbformat.reads(text, as_version=4)
-        cells = [
-            {k: v for k, v in c.items() if k not in ("outputs", "attachments")}
-            for c in notebook["cells"]
-        ]
+        cells = [{k: v for k, v in c.items() if k != "outputs"} for c in notebook["cells"]]
     except Exception:
         raise Unreadable(_what_it_is(text.lstrip()[:100], content)) from None
     notes = (

@@ -6,6 +6,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from bayeslab_course.course.lesson import Role, grade_id, model_answer, role_of
+from bayeslab_course.intake.attachments import Attachments, join
 from bayeslab_course.intake.cells import (
     Rebuilt,
     added_cell,
@@ -58,7 +59,7 @@ class _Builder:
         self.template = template
         self.cells = template.release.notebook.cells
         self.notes: list[Note] = []
-        self.answers: dict[int, str] = {}
+        self.answers: dict[int, tuple[str, Attachments]] = {}
         self.positions: dict[int, int] = {}  # where the student had each slot
         self.own: list[SubmittedCell] = []  # kept as added cells, each after the slot `after`
         self.replaced: set[int] = set()  # demos that the student changed
@@ -122,26 +123,30 @@ class _Builder:
     def _take_written(
         self, slot: int, found: list[SubmittedCell], questions: list[SubmittedCell]
     ) -> None:
-        cell = self.cells[slot]
+        cell, question = self.cells[slot], self.cells[slot - 1].source
 
-        def attempts(texts: list[str]) -> list[str]:
-            return [text for text in dict.fromkeys(texts) if text.strip() not in ("", cell.source)]
+        def attempts(pieces: list[SubmittedCell], given: str = "") -> list[tuple[str, Attachments]]:
+            parts = {
+                repr((p.text, p.attachments)): (p.text.removeprefix(given), p.attachments)
+                for p in pieces
+            }
+            return [part for part in parts.values() if part[0].strip() not in ("", cell.source)]
 
-        texts = attempts([piece.text for piece in found])
-        if not texts:
-            beside = [p for p in self.own if p.slot is None and p.after in (slot - 1, slot)]
+        parts, added = attempts(found), [piece for piece in self.own if piece.slot is None]
+        beside = [piece for piece in added if piece.after == slot and not piece.is_code]
+        if not parts:
             # Prose typed into a new code cell holds no statement.
-            beside = [p for p in beside if not p.is_code or not p.code.statements]
-            question = self.cells[slot - 1].source
-            typed_on = [
-                p.text.removeprefix(question) for p in questions if p.text.startswith(question)
+            beside = [
+                p
+                for p in added
+                if p.after in (slot - 1, slot) and not (p.is_code and p.code.statements)
             ]
-            texts = attempts(typed_on + [piece.text for piece in beside])
-            self.own = [piece for piece in self.own if piece not in beside]
-            if texts and found:
+            parts = attempts([p for p in questions if p.text.startswith(question)], question)
+            if found and (parts or attempts(beside)):
                 self.notes.append(repair(f"{grade_id(cell)} was answered in a neighbouring cell."))
-        if texts:
-            self.answers[slot] = "\n\n".join(texts)
+        self.own = [piece for piece in self.own if piece not in beside]
+        if parts := parts + attempts(beside):
+            self.answers[slot] = join(parts)
 
     def _take_answer(
         self, slot: int, candidates: list[SubmittedCell], pieces: list[SubmittedCell]
@@ -156,7 +161,7 @@ class _Builder:
             return
         # As for the student, the last version counts, unless it is less complete.
         chosen = max(rivals, key=lambda p: (name in p.code.binds, -p.code.gaps(name), p.position))
-        self.answers[slot], self.positions[slot] = chosen.text, chosen.position
+        self.answers[slot], self.positions[slot] = (chosen.text, {}), chosen.position
         if chosen.slot != slot:
             self.notes.append(repair(f"{name} was answered in another cell."))
         self.own = [piece for piece in self.own if piece is not chosen]
@@ -168,12 +173,12 @@ class _Builder:
         }
         added = defaultdict(list)
         for piece in sorted(self.own, key=lambda piece: piece.position):
-            added[piece.after].append(added_cell(piece.position, piece.text, piece.is_code))
+            added[piece.after].append(added_cell(piece))
             remember(added[piece.after][-1], position=piece.position)
         cells = added[-1]
         for slot, cell in enumerate(notebook.cells):
             if slot in self.answers:
-                type_into(cell, self.answers[slot])
+                type_into(cell, *self.answers[slot])
             if slot in self.positions and cell.cell_type == "code":
                 remember(cell, position=self.positions[slot])
             if slot not in self.replaced:

@@ -24,12 +24,12 @@ def restore(pieces: list[SubmittedCell], template: Template) -> Rebuilt:
         if piece.grade_id in known and last[piece.grade_id] is piece:
             cell = known[piece.grade_id]
             unchanged = is_locked(cell) or piece.text == cell.source
-            cells.append(cell if unchanged else type_into(cell, piece.text))
+            cells.append(cell if unchanged else type_into(cell, piece.text, piece.attachments))
             continue
         if piece.grade_id in known:
             notes.append(repair(f"The cell {piece.grade_id} was there more than once."))
         own = given.pop((piece.is_code, piece.text), None)
-        cells.append(own or added_cell(piece.position, piece.text, piece.is_code))
+        cells.append(own or added_cell(piece))
     at = 0
     for name, cell in known.items():
         if name not in last:

@@ -5,7 +5,7 @@ import json
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from nbgrader.utils import parse_utc
@@ -53,10 +53,10 @@ class Attempt:
         )
         if self.time:
             write_atomically(folder / STAMP, f"{self.time} UTC")
-        if self.late:
-            write_atomically(folder / LATE_MARK, "")
-        else:
+        if not self.late:
             (folder / LATE_MARK).unlink(missing_ok=True)
+        elif not (folder / LATE_MARK).exists():
+            write_atomically(folder / LATE_MARK, datetime.now(UTC).isoformat())
 
 
 def digest_of(contents: list[bytes]) -> str:

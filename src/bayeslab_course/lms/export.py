@@ -8,10 +8,9 @@ from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.wording import count, some
 from bayeslab_course.course.folder import STAMP, Course
 from bayeslab_course.gradebook.deadlines import due_date
-from bayeslab_course.gradebook.marks import Mark, not_graded, read_marks
-from bayeslab_course.intake.reading import files_digest
-from bayeslab_course.judge.results import read_result
-from bayeslab_course.lms.csv_files import is_formula, number_text, write_table
+from bayeslab_course.gradebook.marks import Mark, next_step, not_graded, read_marks
+from bayeslab_course.lms.csv_files import is_formula, number_text
+from bayeslab_course.lms.export_files import refuse_lms_sheet, write_export
 from bayeslab_course.lms.grade_sheets import Sheet, read_sheet
 from bayeslab_course.lms.naming import moodle_owner
 from bayeslab_course.lms.people import squash
@@ -27,6 +26,7 @@ SHEETS = {"canvas": "Canvas's gradebook export", "moodle": "Moodle's grading wor
 def export_csv(course: Course, path: Path, lesson: str | None = None) -> list[str]:
     """Write a row for each student and a column for each lesson. Returns what to say of it."""
     _check_target(path)
+    refuse_lms_sheet(path)
     with course.gradebook() as gradebook:
         marks, people = _marks(course, gradebook, lesson), Roster(course, gradebook).people
         warnings = _warnings(course, gradebook, marks)
@@ -34,7 +34,9 @@ def export_csv(course: Course, path: Path, lesson: str | None = None) -> list[st
     table = [["id", "last_name", "first_name", "email", *marks, "notes"]]
     for student, person in people.items():
         own = {name: marks[name].get(student) for name in marks}
-        totals = [number_text(mark.total) if mark else "" for mark in own.values()]
+        totals = [
+            number_text(mark.total) if mark and not mark.outdated else "" for mark in own.values()
+        ]
         notes = (
             f"{name}: {note}"
             for name, mark in own.items()
@@ -42,8 +44,9 @@ def export_csv(course: Course, path: Path, lesson: str | None = None) -> list[st
         )
         email = person.keys.get("email", "")
         table.append([student, person.last, person.first, email, *totals, "; ".join(notes)])
-    write_table(path, table)
+    kept = write_export(course, path, table)
     return [
+        *kept,
         f"Wrote {path}: {count(len(people), 'student')}, {count(len(marks), 'lesson')}.",
         *warnings,
     ]
@@ -79,6 +82,7 @@ def export_sheet(
         for name, own in marks.items():
             rows = rows_by_student(sheet, roster, recall(course, f"placed/{name}"))
             matched |= bool(rows.keys() & own.keys())
+            own = {student: mark for student, mark in own.items() if not mark.outdated}
             if own and sheet.system == "moodle":
                 notes += fill_moodle(sheet, name, own, rows)
             elif own:
@@ -90,7 +94,7 @@ def export_sheet(
     table = [sheet.header, *(row.cells for row in sheet.rows)]
     if formulas := sum(is_formula(cell) for row in table for cell in row):
         notes.append(f"Put ' before {count(formulas, 'cell')} that a spreadsheet would run.")
-    write_table(path, table, ";" if sheet.delimiter == ";" else ",")
+    notes += write_export(course, path, table, ";" if sheet.delimiter == ";" else ",")
     return [f"Wrote {path}, to upload to {sheet.system.title()}.", *notes]
 
 
@@ -132,6 +136,8 @@ def _lesson_of(course: Course, sheet: Sheet, marks: Marks) -> str:
 def _notes(mark: Mark | None, cause: str | None) -> list[str]:
     if mark is None:
         return [f"handed in, not graded: {cause}"] if cause else []
+    if mark.outdated:
+        return list(mark.outdated)
     late = f"late, {number_text(mark.penalty)} deducted" if mark.penalty else "late"
     return [late] * mark.late + [f"{mark.unmarked} unmarked"] * bool(mark.unmarked)
 
@@ -145,12 +151,18 @@ def _warnings(course: Course, gradebook: Gradebook, marks: Marks) -> list[str]:
             "written answers are unmarked, and count as 0 until you mark them": [
                 student for student, mark in own.items() if mark.unmarked
             ],
+            "a marker's score is above its question's points, and was counted in full": [
+                student for student, mark in own.items() if mark.above_points and not mark.outdated
+            ],
             "handed in but not graded, so no mark is written": [
                 f"{student} ({cause})" for student, cause in not_graded(course, lesson, own).items()
             ],
-            "collected again since grading, so run `bayeslab grade`": [
-                student for student in own if _is_stale(course, student, lesson)
-            ],
+            **{
+                f"no mark is written, because {next_step(lesson, reason)}": [
+                    student for student, mark in own.items() if reason in mark.outdated
+                ]
+                for reason in sorted({reason for mark in own.values() for reason in mark.outdated})
+            },
             f"the LMS marked these late, but no {'time' if dated else 'time or due date'} is "
             "known, so nothing was deducted": [
                 student
@@ -162,10 +174,3 @@ def _warnings(course: Course, gradebook: Gradebook, marks: Marks) -> list[str]:
             f"Warning: {lesson}: {text}: {some(ids)}" for text, ids in remarks.items() if ids
         ]
     return warnings
-
-
-def _is_stale(course: Course, student: str, lesson: str) -> bool:
-    """Plain `nbgrader autograde` leaves no fingerprint, so its work is taken as current."""
-    graded = course.autograded(student, lesson, course.notebooks(lesson)[0])
-    fingerprint = read_result(graded).fingerprint
-    return bool(fingerprint) and files_digest(course.submitted(student, lesson)) not in fingerprint

@@ -10,12 +10,13 @@ from bayeslab_course.course import Course
 from bayeslab_course.gradebook.deadlines import due_date, times_handed_in
 from bayeslab_course.gradebook.marks import (
     maximum_of,
+    next_step,
     not_graded,
     read_marks,
     registered_assignments,
 )
 from bayeslab_course.gradebook.students import read_students
-from bayeslab_course.lms.csv_files import write_table
+from bayeslab_course.lms.export_files import refuse_lms_sheet, write_export
 
 COLUMNS = [
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
@@ -31,7 +32,9 @@ class SafeCsvExport(ExportPlugin):
         course.config.merge(self.config)  # the command line may change the late policy
         path = Path(self.to or "grades.csv")
         try:
-            write_table(path, [COLUMNS, *self._rows(course, gradebook)])
+            refuse_lms_sheet(path)
+            for line in write_export(course, path, [COLUMNS, *self._rows(course, gradebook)]):
+                self.log.warning("%s", line)
         except CourseError as error:
             raise SystemExit(str(error)) from None
         self.log.info("Exported grades to %s", path)
@@ -51,8 +54,16 @@ class SafeCsvExport(ExportPlugin):
                 )
             for each in sorted(people, key=lambda s: (s.last_name or "", s.first_name or "")):
                 mark = marks.get(each.id)
+                for reason in mark.outdated if mark else ():
+                    self.log.warning(
+                        "%s: no mark for %s: %s", lesson, each.id, next_step(lesson, reason)
+                    )
                 row: list[object] = [lesson, due, times.get(each.id), each.id]
                 row += [each.last_name, each.first_name, each.email]
-                row += [mark.score, mark.penalty, mark.total] if mark else [None] * 3
+                row += (
+                    [mark.score, mark.penalty, mark.total]
+                    if mark and not mark.outdated
+                    else [None] * 3
+                )
                 rows.append(["" if v is None else str(v) for v in (*row, maximum)])
         return rows

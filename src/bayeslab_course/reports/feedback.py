@@ -1,100 +1,143 @@
 """A student's feedback page, built from named safe parts and never from the notebook as a whole."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
-from traitlets import default
+from nbgrader.api import Gradebook
+from traitlets import Bool, default
+from traitlets.config import Configurable
 
-from bayeslab_course.common.console import track
+from bayeslab_course.common.console import say, track
 from bayeslab_course.common.files import write_atomically
+from bayeslab_course.common.wording import some
 from bayeslab_course.course import Course
-from bayeslab_course.course.lesson import (
-    Lesson,
-    Role,
-    examines,
-    grade_id,
-    points,
-    role_of,
-    typed_text,
-    without_regions,
+from bayeslab_course.course.lesson import Lesson, Role, examines, grade_id, role_of
+from bayeslab_course.course.mark_scheme import prompt_of, question_title
+from bayeslab_course.gradebook.grades import (
+    Grade,
+    by_notebook,
+    graded_notebooks,
+    read_comments,
+    read_grades,
 )
-from bayeslab_course.gradebook.marks import Mark, read_marks
-from bayeslab_course.gradebook.submissions import CellMarks, graded_students, read_cell_marks
+from bayeslab_course.gradebook.marks import RESUBMITTED, next_step, read_marks
+from bayeslab_course.gradebook.rubrics import Rubric, read_rubric
 from bayeslab_course.intake.template import template_for
 from bayeslab_course.judge.results import ExerciseResult, Result, as_lesson, read_graded
 from bayeslab_course.reports import render
+from bayeslab_course.reports.answers import answer_html
+from bayeslab_course.reports.markdown import to_html
+
+_rendered = lru_cache(maxsize=256)(
+    to_html
+)  # questions, rubric items and comments come again and again
+
+
+class Feedback(Configurable):
+    show_rubric = Bool(True, help="Show the rubric items that were given and missed.").tag(
+        config=True
+    )
 
 
 def write_feedback(course: Course, lesson: str) -> int:
     """Returns the number of pages: one for each student and notebook."""
     with course.gradebook() as gradebook:
-        students, marks = (
-            graded_students(course, gradebook, lesson),
-            read_marks(course, gradebook, lesson),
+        pages, notebooks = (
+            FeedbackPages(course, gradebook, lesson),
+            graded_notebooks(course, gradebook, lesson),
         )
-        cells = {
-            name: read_cell_marks(gradebook, lesson, name) for name in course.notebooks(lesson)
-        }
-    pages = [
-        (student, name)
-        for student in students
-        for name in cells
-        if student in cells[name] and course.autograded(student, lesson, name).is_file()
-    ]
-    for student, name in track(pages, f"Feedback on {lesson}", len(pages)):
-        graded = as_lesson(read_graded(course.autograded(student, lesson, name)), name)
-        page = feedback_page(
-            course, lesson, graded, student, marks.get(student), cells[name][student]
+        for (student, name), grades in track(
+            notebooks.items(), f"Feedback on {lesson}", len(notebooks)
+        ):
+            graded = as_lesson(read_graded(course.autograded(student, lesson, name)), name)
+            path = course.feedback(student, lesson, name)
+            write_atomically(path, pages.page(graded, student, grades))
+            course.pass_on_exchange_files(student, lesson, path.parent)
+    for reason in sorted({reason for mark in pages.marks.values() for reason in mark.outdated}):
+        students = [student for student, mark in pages.marks.items() if reason in mark.outdated]
+        say(f"Warning: no total for {some(students)}: {next_step(lesson, reason)}.")
+    if ungraded := sorted({student for student, _ in notebooks} - pages.marks.keys()):
+        say(
+            f"Warning: these pages say 'Not graded' (`bayeslab grade {lesson}` says why): {some(ungraded)}"
         )
-        path = course.feedback(student, lesson, name)
-        write_atomically(path, page)
-        course.pass_on_exchange_files(student, lesson, path.parent)
-    return len(pages)
+    return len(notebooks)
 
 
-def feedback_page(
-    course: Course, lesson: str, graded: Lesson, student: str, mark: Mark | None, cells: CellMarks
-) -> str:
-    result, is_lesson = Result.stored_in(graded.notebook), course.is_lesson(lesson)
-    code = {name: typed_text(cell) for name, cell in graded.answers().items()}
-    exercises = {each.name: each for each in result.exercises}
-    # An answer with no test can still have a comment.
-    exercises |= {
-        name: ExerciseResult(name, []) for name in cells.comments if name in code.keys() - exercises
-    }
-    released = (
-        [] if is_lesson else template_for(course, lesson, graded.name).release.cells(Role.TEST)
-    )
-    written = [
-        {
-            "id": grade_id(cell),
-            "title": f"Written question {number}" if is_lesson else grade_id(cell),
-            "points": points(cell),
-            "is_code": cell.cell_type == "code",
-            "text": without_regions(typed_text(cell), "MARK SCHEME")
-            if role_of(cell) == Role.WRITTEN
-            else None,
+class FeedbackPages:
+    """For the whole class, or for `only` one student."""
+
+    def __init__(
+        self, course: Course, gradebook: Gradebook, lesson: str, only: str | None = None
+    ) -> None:
+        self.marks = read_marks(course, gradebook, lesson, only)
+        self._course, self._gradebook, self._lesson = course, gradebook, lesson
+        self._comments, self._rubrics = read_comments(gradebook, lesson, only), dict[str, Rubric]()
+        self._is_lesson, self._several = course.is_lesson(lesson), len(course.notebooks(lesson)) > 1
+        self._show_rubric = Feedback(config=course.config).show_rubric
+
+    def page(self, graded: Lesson, student: str, grades: dict[str, Grade]) -> str:
+        result, mark = Result.stored_in(graded.notebook), self.marks.get(student)
+        comments = self._comments.get(next(iter(grades.values())).submission_id, {})
+        code = {name: cell.source for name, cell in graded.answers().items()}
+        exercises = {each.name: each for each in result.exercises}
+        # An answer with no test can still have a comment.
+        exercises |= {
+            name: ExerciseResult(name, []) for name in comments if name in code.keys() - exercises
         }
-        for number, cell in enumerate(graded.cells(Role.WRITTEN, Role.TASK), start=1)
-    ]
-    return render(
-        "feedback.html",
-        title=graded.title if is_lesson else f"{lesson}: {graded.name}",
-        whole=None if is_lesson or len(course.notebooks(lesson)) == 1 else lesson,
-        student=student,
-        mark=mark,
-        result=result,
-        exercises=exercises.values(),
-        code=code,
-        visible_tests={grade_id(cell): cell.source for cell in released if not examines(cell)},
-        written=written,
-        own_cells=[cell.source for cell in graded.cells(Role.ADDED_CODE)],
-        scores=cells.scores,
-        by_marker=cells.by_marker,
-        comments=cells.comments,
-    )
+        written = [
+            cell for cell in graded.cells(Role.WRITTEN, Role.TASK) if grade_id(cell) in grades
+        ]
+        return render(
+            "feedback.html",
+            title=graded.title if self._is_lesson else f"{self._lesson}: {graded.name}",
+            whole=self._lesson if self._several else None,
+            student=student,
+            mark=mark,
+            resubmitted=mark and RESUBMITTED in mark.outdated,
+            extra=sum(grade.extra or 0 for grade in grades.values() if grade.score is not None),
+            result=result,
+            grades=grades,
+            exercises=exercises.values(),
+            code=code,
+            visible_tests=self._visible_tests(graded.name),
+            written=[self._written(graded, cell, grades[grade_id(cell)]) for cell in written],
+            own_cells=[cell.source for cell in graded.cells(Role.ADDED_CODE)],
+            comments={name: _rendered(text) for name, text in comments.items()},
+        )
+
+    def _visible_tests(self, notebook: str) -> dict[str, str]:
+        """A plain assignment's tests have no sentence that says what they examine."""
+        if self._is_lesson:
+            return {}
+        release = template_for(self._course, self._lesson, notebook).release
+        return {
+            grade_id(cell): cell.source for cell in release.cells(Role.TEST) if not examines(cell)
+        }
+
+    def _written(self, graded: Lesson, cell: NotebookNode, grade: Grade) -> dict[str, Any]:
+        (prompt, asking), keys, rubric = prompt_of(graded, grade.name), grade.rubric_keys, []
+        if keys is not None and self._show_rubric and not grade.stale:
+            if grade.cell_id not in self._rubrics:
+                self._rubrics[grade.cell_id] = read_rubric(self._gradebook, grade.cell_id)
+            rubric = [
+                (_rendered(item.text, inline=True), item.points, key in keys)
+                for key, item in self._rubrics[grade.cell_id].items()
+                # An item that a marker added was not asked for, so nobody has missed it.
+                if item.text
+                and (key in keys or (item.points > 0 and item.scheme_points is not None))
+            ]
+        return {
+            "id": grade.name,
+            "title": question_title(graded, grade.name),
+            "prompt": to_html(prompt, asking.attachments)
+            if "attachments" in asking
+            else _rendered(prompt),
+            "html": answer_html(cell) if role_of(cell) == Role.WRITTEN else "",
+            "rubric": rubric,
+        }
 
 
 class FeedbackExporter(Exporter):
@@ -108,10 +151,11 @@ class FeedbackExporter(Exporter):
         self, nb: NotebookNode, resources: Any = None, **_: Any
     ) -> tuple[str, Any]:
         nb, resources = super().from_notebook_node(nb, resources)
-        lesson, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
+        lesson, student, name = (
+            resources["nbgrader"][key] for key in ("assignment", "student", "notebook")
+        )
         course = Course(Path(self.config.CourseDirectory.root))
         with course.gradebook() as gradebook:
-            mark = read_marks(course, gradebook, lesson).get(student)
-            graded = Lesson(resources["nbgrader"]["notebook"], nb)
-            cells = read_cell_marks(gradebook, lesson, graded.name, student)[student]
-        return feedback_page(course, lesson, graded, student, mark, cells), resources
+            grades = by_notebook(read_grades(gradebook, lesson, student=student))[student, name]
+            pages = FeedbackPages(course, gradebook, lesson, student)
+            return pages.page(Lesson(name, nb), student, grades), resources

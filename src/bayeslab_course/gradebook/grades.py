@@ -1,0 +1,208 @@
+"""Each student's grade for each cell, with what is known of its mark."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy import Select, and_, bindparam, func, select
+
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.course import Course
+from bayeslab_course.gradebook.tables import (
+    BASES,
+    CHOICES,
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    create_tables,
+)
+
+CELLS, GRADE_CELLS, TASK_CELLS, SOURCES, HANDED_IN, ASSIGNMENTS = (
+    kind.__table__
+    for kind in (
+        api.BaseCell,
+        api.GradeCell,
+        api.TaskCell,
+        api.Notebook,
+        api.SubmittedAssignment,
+        api.Assignment,
+    )
+)
+ANSWER_CELLS = CELLS.alias()
+FILTERS = {
+    "assignment": ASSIGNMENTS.c.name,
+    "student": HANDED_IN.c.student_id,
+    "submission": GRADES.c.notebook_id,
+    "cell": GRADES.c.cell_id,
+    "grade": GRADES.c.id,
+}
+
+
+@dataclass(slots=True)
+class Grade:
+    id: str
+    student: str
+    notebook: str
+    submission_id: str  # of the submitted notebook
+    flagged: bool | None
+    cell_id: str
+    name: str  # the grade id
+    points: float
+    is_test: bool
+    auto: float | None
+    manual: float | None
+    extra: float | None
+    waiting: bool  # nbgrader's `needs_manual_grade`
+    # From `BASES` and `CHOICES`, and None where they have no row.
+    files: str | None
+    work: str | None
+    given_work: str | None
+    given_points: float | None
+    given_score: float | None
+    chosen: list[str] | None
+    typed: bool | None
+    chosen_score: float | None
+    marker: str | None
+    time: str | None
+    revision: int | None
+
+    @property
+    def score(self) -> float | None:
+        """Without extra credit. None until it has one."""
+        return self.auto if self.manual is None else self.manual
+
+    @property
+    def by_marker(self) -> bool:
+        return self.manual is not None or bool(self.extra)
+
+    @property
+    def stale(self) -> str:
+        """Why a marker's mark no longer holds, if it does not. Completes "The mark ..."."""
+        # The Formgrader clears `waiting` when a marker saves, and nbgrader's API changes the score.
+        if (
+            self.by_marker
+            and self.waiting
+            and self.given_points is not None
+            and self.given_score == self.manual
+        ):
+            if self.given_work != self.work:
+                return "was given to earlier work"
+            if self.given_points != self.points:
+                return f"was given out of {self.given_points:g} points, and there are now {self.points:g}"
+        return ""
+
+    @property
+    def is_ungraded(self) -> bool:
+        """An automatic score above the maximum is from before the points were cut."""
+        return (
+            self.is_test and self.manual is None and (self.auto is None or self.auto > self.points)
+        )
+
+    @property
+    def rubric_keys(self) -> list[str] | None:
+        """None if the rubric was not used, or the Formgrader has changed the score since."""
+        return self.chosen if self.manual is not None and self.manual == self.chosen_score else None
+
+
+def read_grades(
+    gradebook: api.Gradebook,
+    assignment: str | None = None,
+    *,
+    student: str | None = None,
+    submission_id: str | None = None,
+    cell_id: str | None = None,
+    grade_id: str | None = None,
+) -> list[Grade]:
+    """Those that fit every argument that is given."""
+    create_tables(gradebook)
+    given = {
+        "assignment": assignment,
+        "student": student,
+        "submission": submission_id,
+        "cell": cell_id,
+        "grade": grade_id,
+    }
+    values = {name: value for name, value in given.items() if value is not None}
+    return [Grade(*row) for row in gradebook.db.execute(_query(frozenset(values)), values)]
+
+
+@cache
+def _query(filters: frozenset[str]) -> Select[Any]:
+    same_answer = and_(
+        ANSWER_CELLS.c.notebook_id == CELLS.c.notebook_id,
+        ANSWER_CELLS.c.name == CELLS.c.name,
+        ANSWER_CELLS.c.type == "SolutionCell",
+    )
+    query = (
+        select(
+            GRADES.c.id,
+            HANDED_IN.c.student_id,
+            SOURCES.c.name,
+            *NOTEBOOKS.c["id", "flagged"],
+            *CELLS.c["id", "name"],
+            func.coalesce(GRADE_CELLS.c.max_score, TASK_CELLS.c.max_score),
+            and_(
+                GRADE_CELLS.c.id.is_not(None),
+                GRADE_CELLS.c.cell_type == "code",
+                ANSWER_CELLS.c.id.is_(None),
+            ),
+            *GRADES.c["auto_score", "manual_score", "extra_credit", "needs_manual_grade"],
+            *BASES.c[1:],
+            *CHOICES.c[1:],
+        )
+        .join_from(GRADES, NOTEBOOKS, NOTEBOOKS.c.id == GRADES.c.notebook_id)
+        .join(SOURCES, SOURCES.c.id == NOTEBOOKS.c.notebook_id)
+        .join(HANDED_IN, HANDED_IN.c.id == NOTEBOOKS.c.assignment_id)
+        .join(ASSIGNMENTS, ASSIGNMENTS.c.id == HANDED_IN.c.assignment_id)
+        .join(CELLS, CELLS.c.id == GRADES.c.cell_id)
+        .outerjoin(GRADE_CELLS, GRADE_CELLS.c.id == CELLS.c.id)
+        .outerjoin(TASK_CELLS, TASK_CELLS.c.id == CELLS.c.id)
+        .outerjoin(ANSWER_CELLS, same_answer)
+        .outerjoin(BASES, BASES.c.grade_id == GRADES.c.id)
+        .outerjoin(CHOICES, CHOICES.c.grade_id == GRADES.c.id)
+    )
+    return query.where(
+        *(column == bindparam(name) for name, column in FILTERS.items() if name in filters)
+    )
+
+
+def read_comments(
+    gradebook: api.Gradebook, assignment: str, student: str | None = None
+) -> dict[str, dict[str, str]]:
+    """Markers' comments, by submitted notebook and grade id. A comment's cell is not its grade's."""
+    query = (
+        select(COMMENTS.c.notebook_id, CELLS.c.name, COMMENTS.c.manual_comment)
+        .join_from(COMMENTS, CELLS, CELLS.c.id == COMMENTS.c.cell_id)
+        .join(NOTEBOOKS, NOTEBOOKS.c.id == COMMENTS.c.notebook_id)
+        .join(HANDED_IN, HANDED_IN.c.id == NOTEBOOKS.c.assignment_id)
+        .join(ASSIGNMENTS, ASSIGNMENTS.c.id == HANDED_IN.c.assignment_id)
+        .where(ASSIGNMENTS.c.name == assignment, COMMENTS.c.manual_comment != "")
+        .where(*([HANDED_IN.c.student_id == student] if student else []))
+    )
+    found: dict[str, dict[str, str]] = {}
+    for submission_id, name, text in gradebook.db.execute(query):
+        found.setdefault(submission_id, {})[name] = text
+    return found
+
+
+def by_notebook(grades: list[Grade]) -> dict[tuple[str, str], dict[str, Grade]]:
+    """By student and notebook, in their order, and then by grade id."""
+    found: dict[tuple[str, str], dict[str, Grade]] = {}
+    for grade in grades:
+        found.setdefault((grade.student, grade.notebook), {})[grade.name] = grade
+    return dict(sorted(found.items()))
+
+
+def graded_notebooks(
+    course: Course, gradebook: api.Gradebook, lesson: str
+) -> dict[tuple[str, str], dict[str, Grade]]:
+    """As `by_notebook`, for those that are in autograded/. There is at least one."""
+    found = {
+        (student, notebook): grades
+        for (student, notebook), grades in by_notebook(read_grades(gradebook, lesson)).items()
+        if course.autograded(student, lesson, notebook).is_file()
+    }
+    if not found:
+        raise CourseError(f"Nothing is graded for {lesson}. Run `bayeslab grade {lesson}` first.")
+    return found

@@ -1,0 +1,108 @@
+"""Writes what markers decide into nbgrader's own rows. Use each function inside `writing`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from nbgrader import api
+from sqlalchemy import select, update
+
+from bayeslab_course.gradebook.grades import ASSIGNMENTS, CELLS, Grade, read_grades
+from bayeslab_course.gradebook.rubrics import read_rubric, rubric_score
+from bayeslab_course.gradebook.tables import (
+    CHOICES,
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    RUBRIC_ITEMS,
+    create_tables,
+    put,
+)
+
+
+@contextmanager
+def writing(gradebook: api.Gradebook, assignment: str) -> Iterator[None]:
+    """One transaction. It takes the write lock first, so that what it reads cannot change under it."""
+    create_tables(gradebook)
+    try:
+        gradebook.db.execute(update(ASSIGNMENTS).filter_by(name=assignment).values(name=assignment))
+        yield
+        gradebook.db.commit()
+    finally:
+        gradebook.db.rollback()
+
+
+def assignment_id(gradebook: api.Gradebook, assignment: str) -> str:
+    """Random, so it tells this course's lesson from another course's."""
+    return gradebook.db.execute(select(ASSIGNMENTS.c.id).filter_by(name=assignment)).scalar_one()
+
+
+def write_mark(
+    gradebook: api.Gradebook,
+    grade: Grade,
+    *,
+    chosen: list[str] | None,
+    typed: float | None,
+    extra: float | None,
+    still_waiting: bool,
+    marker: str,
+    time: str,
+) -> None:
+    """A typed score wins over the rubric's. With neither, the mark is cleared."""
+    score = typed
+    if typed is None and chosen is not None:
+        score = rubric_score(read_rubric(gradebook, grade.cell_id), chosen, grade.points)
+        if still_waiting and grade.given_points is not None:
+            score = grade.given_score  # the out-of-date mark, as it was
+    waiting = still_waiting or (score is None and grade.auto is None)
+    marks = {"manual_score": score, "extra_credit": extra or None, "needs_manual_grade": waiting}
+    put(gradebook, GRADES, marks, id=grade.id)
+    choice = {
+        "chosen": chosen,
+        "typed": typed is not None,
+        "score": score,
+        "marker": marker,
+        "time": time,
+    }
+    put(gradebook, CHOICES, choice | {"revision": (grade.revision or 0) + 1}, grade_id=grade.id)
+
+
+def write_comment(gradebook: api.Gradebook, submission_id: str, name: str, text: str) -> None:
+    """No comment is stored as None: an empty one would hide nbgrader's automatic comment."""
+    cells = select(CELLS.c.id).filter_by(name=name)
+    rows = (
+        update(COMMENTS).filter_by(notebook_id=submission_id).where(COMMENTS.c.cell_id.in_(cells))
+    )
+    gradebook.db.execute(rows.values(manual_comment=text or None))
+
+
+def write_flag(gradebook: api.Gradebook, submission_id: str, flagged: bool) -> None:
+    gradebook.db.execute(update(NOTEBOOKS).filter_by(id=submission_id).values(flagged=flagged))
+
+
+def write_rubric_item(
+    gradebook: api.Gradebook,
+    cell_id: str,
+    key: str,
+    text: str,
+    points: float,
+    marker: str,
+    time: str,
+) -> int:
+    """Add or change an item. Returns how many marks have followed it."""
+    before = read_rubric(gradebook, cell_id)
+    values = {"text": text, "points": points, "marker": marker, "time": time}
+    known = (
+        {"revision": before[key].revision + 1}
+        if key in before
+        else {"revision": 1, "position": 100 + len(before)}
+    )
+    put(gradebook, RUBRIC_ITEMS, values | known, cell_id=cell_id, key=key)
+    rubric, followed = read_rubric(gradebook, cell_id), 0
+    for grade in read_grades(gradebook, cell_id=cell_id):
+        if key in (keys := grade.rubric_keys or []) and not grade.typed and not grade.stale:
+            if (score := rubric_score(rubric, keys, grade.points)) == grade.manual:
+                continue
+            put(gradebook, GRADES, {"manual_score": score}, id=grade.id)
+            put(gradebook, CHOICES, {"score": score}, grade_id=grade.id)
+            followed += 1
+    return followed

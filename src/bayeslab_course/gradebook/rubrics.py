@@ -1,0 +1,57 @@
+"""Each question's rubric. It starts as the lesson's mark scheme, and markers may change it."""
+
+from dataclasses import dataclass
+
+from nbgrader import api
+from sqlalchemy import delete, select
+
+from bayeslab_course.course.mark_scheme import SchemeItem
+from bayeslab_course.gradebook.grades import read_grades
+from bayeslab_course.gradebook.tables import RUBRIC_ITEMS, create_tables, put
+
+
+@dataclass(frozen=True)
+class RubricItem:
+    key: str
+    position: int
+    text: str  # empty once it has been withdrawn
+    points: float
+    scheme_points: float | None
+    marker: str | None
+    time: str | None
+    revision: int
+
+
+Rubric = dict[str, RubricItem]
+
+
+def read_rubric(gradebook: api.Gradebook, cell_id: str) -> Rubric:
+    create_tables(gradebook)
+    query = select(*RUBRIC_ITEMS.c[1:]).where(RUBRIC_ITEMS.c.cell_id == cell_id)
+    rows = gradebook.db.execute(query.order_by(RUBRIC_ITEMS.c.position, RUBRIC_ITEMS.c.key))
+    return {row.key: RubricItem(*row) for row in rows}
+
+
+def rubric_score(rubric: Rubric, keys: list[str], most: float) -> float:
+    total = sum(rubric[key].points for key in keys if key in rubric and rubric[key].text)
+    return round(min(max(total, 0.0), most), 6)
+
+
+def follow_scheme(gradebook: api.Gradebook, cell_id: str, scheme: list[SchemeItem]) -> None:
+    """Take over the lesson's scheme. An item that a standing mark rests on is left as it is."""
+    rubric, grades = read_rubric(gradebook, cell_id), read_grades(gradebook, cell_id=cell_id)
+    in_use = {key for grade in grades if not grade.stale for key in grade.rubric_keys or ()}
+    for position, item in enumerate(scheme):
+        known = rubric.pop(item.key, None)
+        if known is None or (known.scheme_points != item.points and item.key not in in_use):
+            values = {
+                "position": position,
+                "text": item.text,
+                "revision": known.revision + 1 if known else 0,
+            }
+            values |= {"points": item.points, "scheme_points": item.points}
+            put(gradebook, RUBRIC_ITEMS, values, cell_id=cell_id, key=item.key)
+    for key, gone in rubric.items():
+        if gone.scheme_points is not None and key not in in_use:
+            gradebook.db.execute(delete(RUBRIC_ITEMS).filter_by(cell_id=cell_id, key=key))
+    gradebook.db.commit()

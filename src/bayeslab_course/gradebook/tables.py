@@ -1,0 +1,86 @@
+"""bayeslab's own tables in the gradebook. Scores and comments stay in nbgrader's.
+
+There are no foreign keys, so that nbgrader can still delete a student or an assignment.
+"""
+
+from typing import Any
+from weakref import WeakSet
+
+from nbgrader import api
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Float,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+    insert,
+    update,
+)
+
+GRADES, COMMENTS, NOTEBOOKS = (
+    kind.__table__ for kind in (api.Grade, api.Comment, api.SubmittedNotebook)
+)
+OURS = MetaData()
+_complete = WeakSet[Any]()
+
+# The work that a grade is about and, once that has changed, what its mark was given for.
+BASES = Table(
+    "bayeslab_basis",
+    OURS,
+    Column("grade_id", String(32), primary_key=True),
+    Column("files", String(64)),
+    Column("work", String(64)),
+    Column("given_work", String(64)),
+    Column("given_points", Float),
+    Column("given_score", Float),
+)
+# How a mark was given on the marking page. It holds while `score` is the grade's manual score.
+CHOICES = Table(
+    "bayeslab_choice",
+    OURS,
+    Column("grade_id", String(32), primary_key=True),
+    Column("chosen", JSON(none_as_null=True)),
+    Column("typed", Boolean),
+    Column("score", Float),
+    Column("marker", Text),
+    Column("time", String(32)),
+    Column("revision", Integer),
+)
+# Why the grader last flagged a submitted notebook.
+FLAGS = Table(
+    "bayeslab_flag",
+    OURS,
+    Column("submission_id", String(32), primary_key=True),
+    Column("reasons", JSON),
+)
+RUBRIC_ITEMS = Table(
+    "bayeslab_rubric_item",
+    OURS,
+    Column("cell_id", String(32), primary_key=True),
+    Column("key", String(32), primary_key=True),
+    Column("position", Integer),
+    Column("text", Text),
+    Column("points", Float),
+    Column("scheme_points", Float),  # None for an item that a marker added
+    Column("marker", Text),
+    Column("time", String(32)),
+    Column("revision", Integer),
+)
+
+
+def create_tables(gradebook: api.Gradebook) -> None:
+    """A gradebook that nbgrader or an older release made lacks them."""
+    if gradebook.engine not in _complete:
+        OURS.create_all(gradebook.db.connection())
+        gradebook.db.commit()
+        _complete.add(gradebook.engine)
+
+
+def put(gradebook: api.Gradebook, table: Table, values: dict[str, Any], **key: str) -> None:
+    """Update the row with this key, or add it."""
+    if not gradebook.db.execute(update(table).filter_by(**key).values(values)).rowcount:
+        gradebook.db.execute(insert(table).values(values | key))

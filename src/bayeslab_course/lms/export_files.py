@@ -1,0 +1,44 @@
+"""Writes an export without losing a file that bayeslab did not write."""
+
+import hashlib
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.course import Course
+from bayeslab_course.lms.csv_files import write_table
+from bayeslab_course.lms.grade_sheets import read_sheet
+from bayeslab_course.lms.state import recall, remember
+
+
+def refuse_lms_sheet(path: Path) -> None:
+    """Whoever names it as the output of a plain export meant to have it filled in."""
+    system = None
+    with suppress(CourseError):
+        system = read_sheet(path).system if path.is_file() else None
+    if system in ("canvas", "moodle", "blackboard"):
+        raise CourseError(
+            f"{path} is a sheet from {system.title()}, and was left as it is. To fill it in, give it "
+            "as --sheet, and give the output another name."
+        )
+
+
+def write_export(
+    course: Course, path: Path, rows: Sequence[Sequence[str]], delimiter: str = ","
+) -> list[str]:
+    """Returns what to say of a file that was in the way."""
+    written, key, said = recall(course, "exports"), str(path.resolve()), []
+    if path.is_file() and path.stat().st_size and written.get(key) != _digest(path):
+        names = (path.with_stem(f"{path.stem}-old-{number}") for number in count(1))
+        copy = shutil.copy2(path, next(name for name in names if not name.exists()))
+        said = [f"{path} was not an export as bayeslab left it, so it is kept as {copy}."]
+    write_table(path, rows, delimiter)
+    remember(course, "exports", written | {key: _digest(path)})
+    return said
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -1,0 +1,1 @@
+"""The marking page: on this computer, or as one file for each marker."""

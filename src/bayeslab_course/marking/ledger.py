@@ -1,0 +1,222 @@
+"""Checks each decision against what the gradebook holds now, and writes it. Nothing is replaced unseen."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from nbgrader.api import Gradebook
+
+from bayeslab_course.course import Course
+from bayeslab_course.course.lesson import Lesson, Role, grade_id
+from bayeslab_course.gradebook import marking
+from bayeslab_course.gradebook.grades import Grade, read_comments, read_grades
+from bayeslab_course.gradebook.rubrics import RubricItem, read_rubric
+from bayeslab_course.marking.decisions import FlagChange, ItemChange, Mark, MarkChange
+from bayeslab_course.reports.markdown import to_html
+
+MOST_ITEMS = 40
+
+
+class Invalid(Exception):
+    """The decision could never be taken."""
+
+
+class WorkChanged(Exception):
+    """The answer or its points are no longer what the marker saw."""
+
+
+class Overtaken(Exception):
+    """Someone else has decided meanwhile. The message says who, and what."""
+
+
+@dataclass
+class Ledger:
+    """Use the methods that write inside `marking.writing`."""
+
+    course: Course
+    gradebook: Gradebook
+    lesson: str
+
+    @cached_property
+    def sources(self) -> dict[str, Lesson]:
+        names = self.course.notebooks(self.lesson)
+        return {name: Lesson.read(self.course.source(self.lesson, name)) for name in names}
+
+    @cached_property
+    def _commented(self) -> dict[tuple[str, str], str]:
+        """A test has no comment of its own, so an exercise's goes with its last test."""
+        found: dict[tuple[str, str], str] = {}
+        for name, source in self.sources.items():
+            found |= {
+                (name, grade_id(c)): grade_id(c) for c in source.cells(Role.WRITTEN, Role.TASK)
+            }
+            last = {exercise: test for test, exercise in source.exercises.items()}
+            found |= {(name, last[each]): each for each in source.answers() if each in last}
+        return found
+
+    def comment_name(self, grade: Grade) -> str | None:
+        return self._commented.get((grade.notebook, grade.name))
+
+    def grade(self, key: str) -> Grade:
+        found = read_grades(self.gradebook, self.lesson, grade_id=key)
+        if not found:
+            raise WorkChanged("the answer is no longer in the gradebook")
+        return found[0]
+
+    def mark_of(self, grade: Grade, comments: dict[str, dict[str, str]] | None = None) -> Mark:
+        if comments is None:
+            comments = read_comments(self.gradebook, self.lesson, grade.student)
+        by_rubric = grade.rubric_keys is not None and not grade.typed
+        return Mark.model_construct(
+            items=grade.rubric_keys,
+            score=None if by_rubric else grade.manual,
+            extra=grade.extra or None,
+            comment=comments.get(grade.submission_id, {}).get(self.comment_name(grade) or "", ""),
+            again=grade.by_marker and bool(grade.waiting or grade.stale),
+        )
+
+    def describe(
+        self, grade: Grade, comments: dict[str, dict[str, str]] | None = None
+    ) -> dict[str, Any]:
+        """One grade, for the page."""
+        mark = self.mark_of(grade, comments)
+        return {
+            "id": grade.id,
+            "name": grade.name,
+            "points": grade.points,
+            "auto": grade.auto,
+            "mark": mark.model_dump(),
+            "version": _version(grade, mark),
+            "stale": grade.stale,
+            "given": grade.manual,
+            "by": marker_of(grade),
+            "commentable": self.comment_name(grade) is not None,
+        }
+
+    def rubric(self, question: str) -> list[dict[str, Any]]:
+        return [
+            {
+                "key": i.key,
+                "text": i.text,
+                "html": to_html(i.text, inline=True),
+                "points": i.points,
+                "revision": i.revision,
+                "from_scheme": i.scheme_points is not None,
+            }
+            for i in read_rubric(self.gradebook, question).values()
+        ]
+
+    def save_mark(
+        self, change: MarkChange, marker: str, replace: bool = False, from_file: bool = False
+    ) -> bool:
+        """Returns whether anything changed."""
+        grade, new = self.grade(change.id), change.mark
+        held = self.mark_of(grade)
+        version = _version(grade, held)
+        if change.seen.partition("-")[0] != version.partition("-")[0]:
+            raise WorkChanged("the answer or its points have changed since")
+        # On the page, agreeing by chance must not let the next key overwrite a colleague unseen.
+        if new == held and (from_file or change.seen == version or marker_of(grade) == marker):
+            return False
+        self._check(grade, new, held)
+        # A marker's later file repeats their earlier marks, which may be in by now.
+        own_earlier = from_file and marker_of(grade) == marker and (grade.time or "") < change.time
+        if change.seen != version and not own_earlier and not replace:
+            score = "no score" if grade.manual is None else f"{grade.manual:g}"
+            raise Overtaken(f"{marker_of(grade) or 'the Formgrader'} has given it {score}")
+        marking.write_mark(
+            self.gradebook,
+            grade,
+            chosen=new.items,
+            typed=new.score,
+            extra=new.extra,
+            still_waiting=new.again,
+            marker=marker,
+            time=change.time,
+        )
+        if name := self.comment_name(grade):
+            marking.write_comment(self.gradebook, grade.submission_id, name, new.comment)
+        return True
+
+    def _check(self, grade: Grade, new: Mark, held: Mark) -> None:
+        as_it_was = (
+            new.score in (grade.given_score, held.score)
+            if new.again
+            else new.score == held.score and not held.again
+        )
+        if new.score is not None and not 0 <= new.score <= grade.points and not as_it_was:
+            raise Invalid(
+                f"the score {new.score:g} for {grade.name} is not between 0 and {grade.points:g}"
+            )
+        if (
+            new.extra is not None
+            and new.extra != held.extra
+            and not 0 <= new.extra <= max(grade.points, 1)
+        ):
+            raise Invalid(
+                f"the extra credit {new.extra:g} for {grade.name} is not between 0 and {grade.points:g}"
+            )
+        keys = new.items or []
+        if len(set(keys)) != len(keys):
+            raise Invalid(f"a rubric item is given twice for {grade.name}")
+        if set(keys) - read_rubric(self.gradebook, grade.cell_id).keys() and not new.again:
+            raise WorkChanged("its rubric item is no longer in the lesson's mark scheme")
+
+    def save_item(
+        self, change: ItemChange, marker: str, replace: bool = False, from_file: bool = False
+    ) -> int | None:
+        """Returns how many marks followed, or None if nothing changed."""
+        grades = read_grades(self.gradebook, self.lesson, cell_id=change.question)
+        if not grades:
+            raise WorkChanged("the question is no longer in the gradebook")
+        rubric, most = read_rubric(self.gradebook, change.question), grades[0].points
+        held: RubricItem | None = rubric.get(change.key)
+        if held and (held.text, held.points) == (change.text, change.points):
+            return None
+        if abs(change.points) > most and not (held and held.points == change.points):
+            refusal = WorkChanged if from_file else Invalid
+            raise refusal(f"an item's points must be between -{most:g} and {most:g}")
+        if not held and len(rubric) >= MOST_ITEMS:
+            raise Invalid(f"a rubric can have {MOST_ITEMS} items")
+        if held and held.revision != change.seen and not replace:
+            own_earlier = from_file and held.marker == marker and (held.time or "") < change.time
+            if not own_earlier:
+                raise Overtaken(
+                    f"{held.marker or 'the lesson'} has set its points to {held.points:g}"
+                )
+        return marking.write_rubric_item(
+            self.gradebook,
+            change.question,
+            change.key,
+            change.text,
+            change.points,
+            marker,
+            change.time,
+        )
+
+    def save_flag(self, change: FlagChange) -> bool:
+        grades = read_grades(self.gradebook, self.lesson, submission_id=change.id)
+        if not grades or flag_version(grades) != change.seen:
+            raise WorkChanged("the notebook has changed since")
+        marking.write_flag(self.gradebook, change.id, change.flagged)
+        return bool(grades[0].flagged) != change.flagged
+
+
+def marker_of(grade: Grade) -> str:
+    if grade.marker and grade.manual == grade.chosen_score:
+        return grade.marker
+    return "the Formgrader" if grade.by_marker else ""
+
+
+def flag_version(grades: list[Grade]) -> str:
+    return _digest(sorted((grade.name, grade.work) for grade in grades if grade.is_test))
+
+
+def _version(grade: Grade, mark: Mark) -> str:
+    """What is marked, and then the mark. A change to a rubric item alters neither."""
+    return f"{_digest([grade.work, grade.points])}-{_digest([vars(mark), grade.revision])}"
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:12]

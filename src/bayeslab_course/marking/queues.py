@@ -1,0 +1,113 @@
+"""What there is to mark in one lesson: a queue for each question, and one for flagged code."""
+
+from collections import defaultdict
+from typing import Any
+
+from bayeslab_course.course.lesson import Lesson, Role, grade_id
+from bayeslab_course.course.mark_scheme import mark_scheme, model_text, prompt_of, question_title
+from bayeslab_course.gradebook.basis import note_unknown_work
+from bayeslab_course.gradebook.grades import Grade, graded_notebooks, read_comments
+from bayeslab_course.gradebook.marking import assignment_id
+from bayeslab_course.gradebook.rubrics import follow_scheme
+from bayeslab_course.intake.notes import Level
+from bayeslab_course.judge.results import read_graded
+from bayeslab_course.marking.ledger import Ledger, flag_version
+from bayeslab_course.marking.likeness import alike_order
+from bayeslab_course.reports import python_html
+from bayeslab_course.reports.markdown import to_html
+
+
+class Queues:
+    """Reading every notebook and sorting the answers is slow, so that is kept until work changes."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._notebooks: dict[object, tuple[dict[str, str], set[str]]] = {}
+        self._orders: dict[object, list[int]] = {}
+
+    def read(self) -> dict[str, Any]:
+        """The page's data, without the answers themselves."""
+        ledger = self._ledger
+        note_unknown_work(ledger.course, ledger.gradebook, ledger.lesson)
+        comments = read_comments(ledger.gradebook, ledger.lesson)
+        answers, flagged, shown = defaultdict(list), [], []
+        for grades in graded_notebooks(ledger.course, ledger.gradebook, ledger.lesson).values():
+            own = [*grades.values()]
+            texts, levels = self._contents(own)
+            tests = [grade for grade in own if grade.is_test or Level.REFUSAL in levels]
+            if own[0].flagged or levels - {Level.REPAIR} or any(grade.by_marker for grade in tests):
+                order = {name: place for place, name in enumerate(texts)}
+                tests.sort(key=lambda grade: order.get(grade.name, 0))
+                entry = {
+                    "id": own[0].submission_id,
+                    "flagged": bool(own[0].flagged),
+                    "version": flag_version(own),
+                }
+                flagged.append(entry | {"slots": [grade.id for grade in tests]})
+                shown += tests
+            for grade in (each for each in own if each not in tests):
+                answers[grade.notebook, grade.name].append((grade, texts.get(grade.name, "")))
+                shown.append(grade)
+        questions = [
+            self._question(source, grade_id(cell), answers[name, grade_id(cell)])
+            for name, source in ledger.sources.items()
+            for cell in source.cells(Role.WRITTEN, Role.TASK)
+            if answers[name, grade_id(cell)]
+        ]
+        only = next(iter(ledger.sources.values()))
+        return {
+            "title": only.title if ledger.course.is_lesson(ledger.lesson) else ledger.lesson,
+            "lesson": ledger.lesson,
+            "assignment": assignment_id(ledger.gradebook, ledger.lesson),
+            "questions": questions,
+            "flagged": sorted(flagged, key=lambda entry: entry["id"]),
+            "slots": {grade.id: ledger.describe(grade, comments) for grade in shown},
+        }
+
+    def _contents(self, grades: list[Grade]) -> tuple[dict[str, str], set[str]]:
+        """A graded notebook's texts by grade id, and the levels of its notes."""
+        path = self._ledger.course.autograded(
+            grades[0].student, self._ledger.lesson, grades[0].notebook
+        )
+        if (key := (path, path.stat().st_mtime_ns)) not in self._notebooks:
+            notebook, written = (
+                read_graded(path),
+                {grade.name for grade in grades if not grade.is_test},
+            )
+            named = {grade_id(cell): cell for cell in notebook.get("cells", ())}
+            texts = {
+                name: "".join(cell["source"]) if name in written else ""
+                for name, cell in named.items()
+            }
+            notes = notebook.get("metadata", {}).get("bayeslab", {}).get("notes", ())
+            self._notebooks[key] = texts, {note["level"] for note in notes}
+        return self._notebooks[key]
+
+    def _question(
+        self, source: Lesson, name: str, answers: list[tuple[Grade, str]]
+    ) -> dict[str, Any]:
+        ledger, first = self._ledger, answers[0][0]
+        cell = next(each for each in source.notebook.cells if grade_id(each) == name)
+        (scheme, advice), (prompt, asking) = mark_scheme(cell), prompt_of(source, name)
+        follow_scheme(ledger.gradebook, first.cell_id, scheme)
+        # Ids are random, so the order says nothing about who wrote what.
+        given = sorted(
+            (a for a in answers if a[0].auto is None or a[0].by_marker), key=lambda a: a[0].id
+        )
+        if (texts := tuple(text for _, text in given)) not in self._orders:
+            self._orders[texts] = alike_order(list(texts))
+        title, model = question_title(source, name), model_text(cell)
+        return {
+            "id": first.cell_id,
+            "figures": f"{source.name}/{name}",
+            "title": f"{source.name}: {title}" if len(ledger.sources) > 1 else title,
+            "points": first.points,
+            "prompt": to_html(prompt, asking.get("attachments")),
+            "model": python_html(model)
+            if cell.cell_type == "code"
+            else to_html(model, cell.get("attachments")),
+            "advice": to_html(advice),
+            "rubric": ledger.rubric(first.cell_id),
+            "slots": [given[index][0].id for index in self._orders[texts]],
+            "blank": len(answers) - len(given),
+        }

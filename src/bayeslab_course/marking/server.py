@@ -1,0 +1,147 @@
+"""`bayeslab mark`: the page's server. It listens on this computer only, and needs a token."""
+
+import logging
+import secrets
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from flask import Flask, Response, abort, request
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException
+from werkzeug.serving import BaseWSGIServer, make_server
+
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.gradebook.grades import Grade, read_grades
+from bayeslab_course.gradebook.marking import writing
+from bayeslab_course.gradebook.opening import end_session
+from bayeslab_course.gradebook.students import read_students
+from bayeslab_course.marking.decisions import FlagChange, ItemChange, MarkChange, first_fault
+from bayeslab_course.marking.figures import question_figures
+from bayeslab_course.marking.ledger import Invalid, Ledger, Overtaken, WorkChanged
+from bayeslab_course.marking.page import marking_page
+from bayeslab_course.marking.queues import Queues
+from bayeslab_course.marking.work import answer_page, flagged_page
+
+HEADERS = {
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+
+
+def marking_server(ledger: Ledger, marker: str, port: int = 0) -> tuple[BaseWSGIServer, str]:
+    """The server, ready for `serve_forever`, and the page's address."""
+    token, queues = secrets.token_urlsafe(24), Queues(ledger)
+    queues.read()  # so that a fault shows in the terminal, and the page opens at once
+    end_session(ledger.gradebook)
+    app = _guarded_app(ledger, token)
+    _add_routes(app, ledger, queues, marker)
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)  # its log would hold the token
+    server = make_server("127.0.0.1", port, app, threaded=True)
+    return server, f"http://127.0.0.1:{server.port}/?token={token}"
+
+
+def _guarded_app(ledger: Ledger, token: str) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=200_000)
+
+    @app.before_request
+    def require_token() -> None:
+        # No cookie: a browser would send it to every port of this computer.
+        given = request.args.get("token") if request.path == "/" else request.headers.get("X-Token")
+        foreign = request.headers.get("Origin", request.host_url).rstrip(
+            "/"
+        ) != request.host_url.rstrip("/")
+        if foreign or not secrets.compare_digest((given or "").encode(), token.encode()):
+            abort(403, "Open the address that `bayeslab mark` printed")
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(HEADERS)
+        return response
+
+    @app.teardown_request
+    def release_gradebook(_: object) -> None:
+        end_session(ledger.gradebook)
+
+    @app.errorhandler(Exception)
+    def explain(error: Exception) -> tuple[dict[str, str], int]:
+        match error:
+            case HTTPException():
+                return {"error": error.description or error.name}, error.code or 500
+            case ValidationError():
+                return {"error": first_fault(error)}, 400
+            case Invalid():
+                return {"error": str(error)}, 400
+            case WorkChanged() | CourseError():
+                return {"error": str(error)}, 410
+        return {"error": f"the gradebook cannot be used ({getattr(error, 'orig', error)})"}, 503
+
+    return app
+
+
+def _add_routes(app: Flask, ledger: Ledger, queues: Queues, marker: str) -> None:
+    course, gradebook, lesson = ledger.course, ledger.gradebook, ledger.lesson
+    figures, reading = (
+        ThreadPoolExecutor(1).submit(question_figures, course, lesson),
+        threading.Lock(),
+    )
+
+    def grade_for(key: str) -> Grade:
+        """An answer's id, or a flagged notebook's."""
+        found = read_grades(gradebook, lesson, submission_id=key)
+        return found[0] if found else ledger.grade(key)
+
+    @app.get("/")
+    def page() -> str:
+        with reading:
+            return marking_page(queues.read() | {"marker": marker})
+
+    @app.get("/work/<key>")
+    def work(key: str) -> dict[str, str]:
+        grade = grade_for(key)
+        return {"html": (answer_page if grade.id == key else flagged_page)(course, lesson, grade)}
+
+    @app.get("/name/<key>")
+    def name(key: str) -> dict[str, str]:
+        student = grade_for(key).student
+        row = next(each for each in read_students(gradebook) if each.id == student)
+        return {"name": f"{row.name} ({student})" if row.name else student}
+
+    @app.get("/figures")
+    def all_figures() -> dict[str, Any]:
+        return figures.result()
+
+    @app.post("/mark")
+    def mark() -> tuple[dict[str, Any], int]:
+        change, reply, status = MarkChange.model_validate_json(request.get_data()), {}, 200
+        try:
+            with writing(gradebook, lesson):
+                ledger.save_mark(change, marker)
+        except Overtaken as cause:
+            reply, status = {"error": str(cause)}, 409
+        grade = ledger.grade(change.id)
+        return {
+            **reply,
+            "slot": ledger.describe(grade),
+            "rubric": ledger.rubric(grade.cell_id),
+        }, status
+
+    @app.post("/item")
+    def item() -> tuple[dict[str, Any], int]:
+        change, reply, status = ItemChange.model_validate_json(request.get_data()), {}, 200
+        try:
+            with writing(gradebook, lesson):
+                ledger.save_item(change, marker)
+        except Overtaken as cause:
+            reply, status = {"error": str(cause)}, 409
+        return {**reply, "rubric": ledger.rubric(change.question)}, status
+
+    @app.post("/flag")
+    def flag() -> dict[str, Any]:
+        with writing(gradebook, lesson):
+            ledger.save_flag(FlagChange.model_validate_json(request.get_data()))
+        return {}

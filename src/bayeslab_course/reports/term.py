@@ -1,0 +1,77 @@
+"""One page on the whole term: each student across the lessons, and who is falling behind."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import mean, median
+
+from bayeslab_course.common.files import write_atomically
+from bayeslab_course.course import Course
+from bayeslab_course.gradebook.marks import maximum_of, registered_assignments
+from bayeslab_course.reports import render
+from bayeslab_course.reports.progress import TROUBLE_SHARE, Progress, read_progress
+
+SHARP_DROP = 0.25
+
+
+@dataclass(frozen=True)
+class TermRow:
+    lessons: list[Progress]
+
+    @property
+    def total(self) -> float:
+        return sum(each.mark.total for each in self.lessons if each.mark)
+
+    def share(self, maxima: list[float]) -> float | None:
+        """Missing work counts as 0. What is not marked, or not yet due, does not count."""
+        pairs = zip(self.lessons, maxima, strict=True)
+        most = sum(
+            top if each.missing else each.marked_points if each.mark else 0 for each, top in pairs
+        )
+        return self.total / most if most else None
+
+    def trouble(self, maxima: list[float]) -> str:
+        missed = sum(each.missing for each in self.lessons)
+        shares = [each.share for each in self.lessons if each.share is not None]
+        overall = self.share(maxima)
+        reasons = {
+            "Missed the latest lesson" if missed == 1 else f"Missed {missed} lessons": missed > 1
+            or self.lessons[-1].missing,
+            "Below half": bool(shares) and overall is not None and overall < TROUBLE_SHARE,
+            "The latest mark is far below their earlier ones": len(shares) > 1
+            and shares[-1] <= mean(shares[:-1]) - SHARP_DROP,
+        }
+        return ". ".join(reason for reason, holds in reasons.items() if holds)
+
+
+def write_term_report(course: Course, lessons: list[str]) -> Path:
+    with course.gradebook() as gradebook:
+        lessons = [name for name in registered_assignments(gradebook) if name in lessons]
+        columns = [read_progress(course, gradebook, lesson) for lesson in lessons]
+        maxima = [maximum_of(gradebook, lesson) for lesson in lessons]
+    students = {student: each for column in columns for student, each in column.items()}
+    rows = [
+        TermRow(
+            [column.get(s) or Progress(s, each.name, None, 0, True, (), "") for column in columns]
+        )
+        for s, each in sorted(students.items())
+    ]
+    rows.sort(key=lambda row: (not row.trouble(maxima), row.share(maxima) or 0))
+    totals = [[each.mark.total for each in column.values() if each.mark] for column in columns]
+    page = render(
+        "term.html",
+        title="The term so far",
+        sortable=True,
+        width=max(54, 30 + 5.5 * len(lessons)),
+        lessons=lessons,
+        maxima=maxima,
+        medians=[median(each) if each else None for each in totals],
+        rows=rows,
+        behind=sum(bool(row.trouble(maxima)) for row in rows),
+    )
+    path = (
+        course.root
+        / "reports"
+        / ("term.html" if "term" not in course.assignments() else "whole-term.html")
+    )
+    write_atomically(path, page)
+    return path

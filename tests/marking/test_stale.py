@@ -1,0 +1,195 @@
+"""No mark leaves that is out of date, and none is disturbed that is not."""
+
+import zipfile
+from datetime import UTC, datetime, timedelta
+
+import lms_downloads as lms
+import nbformat
+import pytest
+from helpers import CHECKOUT, LESSON, WRONG_PRIORS, blank, cell_of, run
+from marking_class import CLASS, Q1, answering, exported, give, grade_of, picture, words
+
+from bayeslab_course.authoring.release import release
+from bayeslab_course.authoring.sample_class import hand_in
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.course import Course
+from bayeslab_course.gradebook.marks import read_marks
+from bayeslab_course.grading.batch import grade
+from bayeslab_course.lms import schedule
+from bayeslab_course.lms.collect import collect
+from bayeslab_course.lms.export import export_csv, export_sheet
+from bayeslab_course.marking.ledger import Ledger
+from bayeslab_course.marking.queues import Queues
+from bayeslab_course.reports.feedback import write_feedback
+from bayeslab_course.reports.report import write_report
+
+
+def set_points(course, name, points):
+    notebook = nbformat.read(course.source(LESSON), 4)
+    cell_of(notebook, name).metadata.nbgrader.points = points
+    nbformat.write(notebook, course.source(LESSON))
+    return "\n".join(release(course, LESSON))
+
+
+def pages(course, student="s01"):
+    write_feedback(course, LESSON)
+    return words(course.feedback(student, LESSON)), words(write_report(course, LESSON))
+
+
+def in_formgrader(course, student, score):
+    with course.gradebook() as gradebook:
+        row = gradebook.find_grade(Q1, LESSON, LESSON, student)
+        row.manual_score, row.needs_manual_grade = score, False
+        gradebook.db.commit()
+
+
+@pytest.mark.parametrize(("points", "total"), [(0.5, "16.5"), (4, "20"), (0, "16")])
+def test_a_tests_new_points_give_the_right_marks_without_a_regrade(course, points, total):
+    set_points(course, "class_priors-shares", points)
+    rows, _ = exported(course)
+    assert (rows["s01"][LESSON], rows["s05"][LESSON]) == (total, "15")
+    feedback, report = pages(course)
+    assert f"{total} / {21 + points:g}" in feedback
+    assert f"Median {total} / {21 + points:g}" in report
+
+
+def test_a_score_that_cannot_be_worked_out_asks_for_a_regrade(course):
+    set_points(course, "class_priors-shares", 0)
+    assert "run `bayeslab grade" in set_points(course, "class_priors-shares", 2)
+    assert exported(course)[0]["s01"][LESSON] == ""
+    grade(course, LESSON, ["s01"])
+    assert exported(course)[0]["s01"][LESSON] == "18"
+
+
+@pytest.mark.parametrize("points", [1, 5])
+def test_a_mark_under_other_points_is_back_in_the_queue_until_they_return(course, ledger, points):
+    give(ledger, "s01", 1, 2)
+    assert "back in the queue: 1 mark" in set_points(course, Q1, points)
+    assert grade_of(ledger, "s01").waiting
+    rows, said = exported(course)
+    assert rows["s01"][LESSON] == ""
+    for text in (said, rows["s01"]["notes"], *pages(course)):
+        assert "was given out of 3 points" in text
+    assert f"2 / {points} " not in pages(course)[0]
+    assert set_points(course, Q1, 3) == ""
+    assert exported(course)[0]["s01"][LESSON] == "19"
+
+
+@pytest.mark.parametrize("marked", ["on the page", "in the Formgrader"])
+@pytest.mark.parametrize("again", [blank(), answering("Other words."), nbformat.v4.new_notebook()])
+def test_a_mark_for_earlier_work_is_named_by_every_route(course, ledger, tmp_path, marked, again):
+    give(ledger, "s01", 1, 2, 3) if marked == "on the page" else in_formgrader(course, "s01", 3)
+    hand_in(course, LESSON, "s01", again)
+    for text in (exported(course)[1], *pages(course)):
+        assert "given to earlier work, and the new work is not graded yet" in text
+    for _ in range(2):
+        assert grade(course, LESSON, ["s01"]).stale == {
+            f"The mark for {Q1} was given to earlier work.": ["s01"]
+        }
+    rows, said = exported(course)
+    assert rows["s01"][LESSON] == ""
+    for text in (said, *pages(course)):
+        assert ("given to earlier work" if again.cells else "graded") in text
+    export_sheet(
+        course, tmp_path / "out.csv", lms.canvas_sheet(tmp_path / "in.csv", ["s01", "s02"])
+    )
+    assert [row[LESSON] for row in lms.read_csv(tmp_path / "out.csv")[-2:]] == ["", "17"]
+    hand_in(course, LESSON, "s01", CLASS["s01"])
+    assert grade(course, LESSON, ["s01"]).stale == {}
+    assert exported(course)[0]["s01"][LESSON] == "20"
+
+
+def test_marking_again_settles_it_even_with_the_same_score(course, ledger):
+    for student in ("s01", "s02"):
+        give(ledger, student, 1)
+        hand_in(course, LESSON, student, answering("New."))
+    grade(course, LESSON, ["s01", "s02"])
+    give(ledger, "s01", 1)
+    in_formgrader(course, "s02", 1)
+    grade(course, LESSON, ["s01", "s02"], force=True)
+    assert [exported(course)[0][student][LESSON] for student in ("s01", "s02")] == ["18", "18"]
+
+
+def test_another_picture_is_other_work_and_other_code_is_not(course, ledger):
+    text = cell_of(CLASS["s04"], Q1).source
+    give(ledger, "s04", 1, marker="ta1")
+    hand_in(
+        course,
+        LESSON,
+        "s04",
+        answering(text + "\n", {"image.png": picture("red")}, class_priors=WRONG_PRIORS),
+    )
+    assert grade(course, LESSON, ["s04"]).stale == {}
+    kept = grade_of(ledger, "s04")
+    assert (kept.manual, kept.waiting, kept.marker, len(kept.rubric_keys)) == (1, False, "ta1", 1)
+    hand_in(course, LESSON, "s04", answering(text, {"image.png": picture("blue")}))
+    assert grade(course, LESSON, ["s04"]).stale
+
+
+def test_an_override_belongs_to_the_code_that_it_was_given_for(course, ledger):
+    give(ledger, "s05", name="class_priors-shares", score=1.0)
+    assert grade(course, LESSON, ["s05"], force=True).stale == {}
+    hand_in(course, LESSON, "s05", answering("Words.", class_priors=WRONG_PRIORS))
+    assert "class_priors-shares" in "".join(grade(course, LESSON, ["s05"]).stale)
+
+
+def test_the_formgraders_autograde_button(course, ledger):
+    for student in ("s01", "s02"):
+        give(ledger, student, 1, 2)
+    hand_in(course, LESSON, "s02", answering("New."))
+    run(course.root, "nbgrader", "autograde", LESSON, "--force", "--student", "s0[12]")
+    assert [grade_of(ledger, student).waiting for student in ("s01", "s02")] == [False, True]
+    done = run(course.root, "nbgrader", "export", "--to", "plain.csv")
+    assert [row["score"] for row in lms.read_csv(course.root / "plain.csv")[:2]] == ["19.0", ""]
+    assert "given to earlier work" in done.stderr
+
+
+def test_an_extension_past_the_collection_is_not_late(course, tmp_path):
+    work = dict.fromkeys(["s01", "s02"], nbformat.writes(answering("Late.")).encode())
+    download = lms.canvas_zip(tmp_path / "late.zip", LESSON, work, late=list(work))
+    collect(course, LESSON, download, assign=["01student=s01", "02student=s02"], replace=True)
+    grade(course, LESSON, list(work))
+    schedule.due(course, LESSON, f"{datetime.now(UTC) - timedelta(days=5):%Y-%m-%d}", "UTC")
+    schedule.extend(course, LESSON, "s01", days=10)
+    schedule.extend(course, LESSON, "s02", days=1)
+    with course.gradebook() as gradebook:
+        marks = read_marks(course, gradebook, LESSON)
+    assert (marks["s01"].late, marks["s02"].late) == (False, True)
+
+
+def test_an_export_never_loses_a_file_that_is_not_its_own(course, tmp_path):
+    sheet, other = (
+        lms.canvas_sheet(tmp_path / name, ["s01"]) for name in ("sheet.csv", "other.csv")
+    )
+    content = sheet.read_bytes()
+    with pytest.raises(CourseError, match="is a sheet from Canvas"):
+        export_csv(course, sheet)
+    for _ in range(2):
+        export_sheet(course, other, sheet)
+    assert sheet.read_bytes() == (tmp_path / "other-old-1.csv").read_bytes() == content
+    assert not (tmp_path / "other-old-2.csv").exists()
+
+
+def test_the_released_gradebook_opens_with_its_marks_and_comments(tmp_path):
+    with zipfile.ZipFile(CHECKOUT.root / "tests" / "released" / "format-1.zip") as archive:
+        archive.extractall(tmp_path)
+    course = Course(tmp_path)
+    with course.gradebook() as gradebook:
+        before = [
+            (g.id, g.manual_score)
+            for s in gradebook.notebook_submissions(LESSON, LESSON)
+            for g in s.grades
+        ]
+        ledger = Ledger(course, gradebook, LESSON)
+        slots = Queues(ledger).read()["slots"]
+        assert {key: slots[key]["given"] for key, score in before if score is not None} == {
+            key: score for key, score in before if score is not None
+        }
+        assert (
+            slots[grade_of(ledger, "s02").id]["mark"]["comment"]
+            == "Say what is conditional on what."
+        )
+    hand_in(course, LESSON, "s01", answering("New."))
+    assert set(map(tuple, grade(course, LESSON, course.submitters(LESSON)).stale.values())) == {
+        ("s01",)
+    }
