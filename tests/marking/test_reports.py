@@ -48,7 +48,7 @@ def test_the_report_says_how_many_more_mistakes_there_are(course):
     grade(course, LESSON, course.submitters(LESSON))
     report = write_report(course, LESSON)
     listed = report.read_text(encoding="utf-8").count("<summary>Who</summary>")
-    assert f"{listed - 10} more, which fewer students made" in words(report)
+    assert f"{listed - 10} more, none of them commoner" in words(report)
 
 
 def test_the_term(course):

@@ -11,7 +11,7 @@ from bayeslab.checking.rules import Rules
 from bayeslab_course.course.lesson import Role
 from bayeslab_course.intake.notes import flag, repair
 from bayeslab_course.judge import causes
-from bayeslab_course.judge.diagnosis import diagnose
+from bayeslab_course.judge.diagnosis import Diagnosis, diagnose
 from bayeslab_course.judge.program import Cell, Program, Step
 from bayeslab_course.judge.recording import RecordedCall, Recording
 from bayeslab_course.judge.remote import RemoteCaller
@@ -154,6 +154,9 @@ class _Judge:
             if step in needed or step.cell.name == name
         ]
         errors = [error for step, error in session.errors.items() if step in needed]
+        lacking = [
+            causes.why_lost(self.program, needed, e) for e in errors if "ImportError" in e.types
+        ]
         for test in self.tests[name]:
             failure = trial.failures.get(test)
             verdicts.outputs[test.id] = []
@@ -166,6 +169,10 @@ class _Judge:
                 cause = trial.miss or failure
                 kind = next(iter(cause.error_types), "")
                 verdicts.diagnoses[test.id] = diagnose(name, code, cause.mistake, kind, cause.line)
+                if lacking and "NameError" in cause.error_types:
+                    verdicts.diagnoses[test.id] = Diagnosis(
+                        "missing-package", f"The answer {lacking[0]}."
+                    )
                 if lost and not failure.expected and cause.mistake != NOT_ATTEMPTED:
                     verdicts.stop(test.id, lost[0])
                 text = f"{verdicts.diagnoses[test.id]}\n{failure.report()}"

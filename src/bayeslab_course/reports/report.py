@@ -18,7 +18,7 @@ from bayeslab_course.reports.progress import read_progress
 
 TEACHES_NOTHING = (
     *(NOT_ATTEMPTED, RAISES, WRONG_VALUE, "stopped", "did-not-run", "not-defined"),
-    *("syntax-error", "missing-test", "partial-credit"),
+    *("syntax-error", "missing-test", "missing-package", "partial-credit"),
 )
 FEW_STUDENTS = 20
 
