@@ -8,6 +8,7 @@ dependencies:
   - alembic>=1.13
   - beautifulsoup4>=4.12
   - cycler>=0.12
+  - dateparser>=1.2
   - filelock>=3.16
   - flask>=3.1
   - ipykernel>=6.29
@@ -26,6 +27,7 @@ dependencies:
   - nbgrader>=0.9.5,<0.10
   - nh3>=0.3
   - numpy>=2.0
+  - openpyxl>=3.1.3
   - pandas>=2.2.2
   - pillow>=10.4
   - platformdirs>=4.2
@@ -34,6 +36,7 @@ dependencies:
   - pydantic>=2.9
   - pygments>=2.18
   - python-dateutil>=2.9
+  - requests>=2.32
   - rich>=13.9
   - scikit-learn>=1.6
   - scipy>=1.14

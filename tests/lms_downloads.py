@@ -91,13 +91,20 @@ MOODLE_HEADER = [
 ]
 
 
-def moodle_sheet(path, lesson, students, maximum=100, times=None):
+def moodle_sheet(path, lesson, students, maximum=100, times=None, groups=None, extensions=None):
     """`times` maps students to when they handed in, where that is not HANDED_IN."""
-    rows = [MOODLE_HEADER]
+    rows, spelling = (
+        [[*MOODLE_HEADER[:4], *["Group"] * bool(groups), *MOODLE_HEADER[4:]]],
+        "%A, %d %B %Y, %I:%M %p",
+    )
     for s in students:
-        time = (times or {}).get(s, HANDED_IN).strftime("%A, %d %B %Y, %I:%M %p")
+        time = (times or {}).get(s, HANDED_IN).strftime(spelling)
         who = [f"Participant {participant_id(s, lesson)}", f"Student {surname(s)}", email(s)]
-        rows.append([*who, "Submitted for grading", "", f"{maximum:.2f}", "Yes", time, "-", ""])
+        status = "Submitted for grading"
+        if s in (extensions or {}):
+            status += f" - Extension granted until: {extensions[s]:{spelling}}"
+        group = [groups.get(s, "Default group")] if groups else []
+        rows.append([*who, status, *group, "", f"{maximum:.2f}", "Yes", time, "-", ""])
     return write_csv(path, rows)
 
 
@@ -112,6 +119,6 @@ def blackboard_zip(path, lesson, work, times=None):
     return write_zip(path, files)
 
 
-def blackboard_sheet(path, students):
-    rows = [[surname(s), "Student", s, f"00{canvas_id(s)}"] for s in students]
-    return write_csv(path, [["Last Name", "First Name", "Username", "Student ID"], *rows])
+def blackboard_sheet(path, students, *titles):
+    rows = [[surname(s), "Student", s, f"00{canvas_id(s)}", *[""] * len(titles)] for s in students]
+    return write_csv(path, [["Last Name", "First Name", "Username", "Student ID", *titles], *rows])

@@ -268,7 +268,9 @@ def test_a_killed_run_resumes_to_the_same_gradebook(new_course, tmp_path):
 
 def test_the_export_warns_of_work_that_changed_since_grading(course, tmp_path):
     def warns():
-        return "run `bayeslab grade`" in "".join(export_csv(course, tmp_path / "grades.csv"))
+        return f"run `bayeslab grade {LESSON}`" in "".join(
+            export_csv(course, tmp_path / "grades.csv")
+        )
 
     (course.submitted("s1", LESSON) / f"{LESSON}.ipynb").touch()
     assert not warns()

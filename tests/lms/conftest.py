@@ -2,10 +2,11 @@ import shutil
 
 import nbformat
 import pytest
-from lms_downloads import class_list
+from lms_downloads import class_list, write_zip
 from nbgrader import api
 
 from bayeslab_course.course import Course
+from bayeslab_course.lms.collect import collect
 from bayeslab_course.lms.enrol import import_roster
 
 LESSONS = {"01-bayes": "# 01 · Bayes' theorem", "02-knn": "# 02 · Neighbours"}
@@ -79,3 +80,30 @@ def give(course):
             db.commit()
 
     return store
+
+
+@pytest.fixture
+def take(course, tmp_path):
+    """Collects a zip of these files."""
+    return lambda files, **options: collect(
+        course, "01-bayes", write_zip(tmp_path / "work.zip", files), **options
+    )
+
+
+@pytest.fixture
+def held(course):
+    """Each student's notebook in submitted/."""
+
+    def read(lesson="01-bayes"):
+        return {
+            s: (course.submitted(s, lesson) / f"{lesson}.ipynb").read_bytes()
+            for s in course.submitters(lesson)
+        }
+
+    return read
+
+
+@pytest.fixture
+def kept(course):
+    """The notebooks in attempts/."""
+    return lambda: sorted(path.read_bytes() for path in course.root.glob("attempts/**/*.ipynb"))

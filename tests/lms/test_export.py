@@ -133,7 +133,10 @@ def test_anonymous_marking_without_a_roster(course, give, tmp_path, out):
     files = {"Participant_41_assignsubmission_file/a.ipynb": b"x"}
     assert collect(course, LESSON, lms.write_zip(tmp_path / "a.zip", files)).added == ["anon-41"]
     give({"anon-41": (8, 1)})
-    rows = [["Identifier", "Grade"], ["Participant 40", ""], ["Participant 41", ""]]
+    rows = [
+        ["Identifier", "Grade", "Maximum grade"],
+        *([f"Participant {n}", "", 10] for n in (40, 41)),
+    ]
     export_sheet(course, out, lms.write_csv(tmp_path / "s.csv", rows))
     assert column(out, "Grade") == ["", "9"]
 

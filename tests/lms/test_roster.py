@@ -52,6 +52,7 @@ def test_a_list_reads_the_same_however_it_was_saved(tmp_path, content):
         ("id,name\n", "no students"),
         ("s01,Student 01\ns02,Student 02\n", "header row"),
         ("PK\x03\x04", "Save it as CSV"),
+        ("%PDF-1.7", "is a PDF"),
         ("id,name\ns01,Student 01\nS01,Student 02\n", "lines 2 and 3"),
         ("name\nStudent 01\nStudent 01\n", "same name"),
         ("id,name\ns01,01, Student\n", "line 2: there are more cells"),

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bayeslab_course.cli import instructor, learner, lms, mark
+from bayeslab_course.cli import canvas, instructor, learner, lms, mark
 from bayeslab_course.cli.arguments import AnyLesson
 from bayeslab_course.common.console import say
 from bayeslab_course.common.errors import CourseError
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 for part in (learner, instructor, mark, lms):
     app.add_typer(part.app)
+app.add_typer(canvas.app, name="canvas", rich_help_panel="Instructors")
 
 
 @app.command()

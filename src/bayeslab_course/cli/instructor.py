@@ -11,6 +11,7 @@ from bayeslab_course.cli.arguments import AnyLesson, OneLesson
 from bayeslab_course.common.console import say
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
+from bayeslab_course.course.groups import Groups
 
 app = typer.Typer()
 command = app.command(rich_help_panel="Instructors")
@@ -57,7 +58,7 @@ def grade(
         int | None, typer.Option(min=1, help="Submissions at once; default: cores + 1.")
     ] = None,
     student: Annotated[
-        str | None, typer.Option(metavar="ID", help="Grade only this student.")
+        str | None, typer.Option(metavar="ID", help="Grade only this student, or their group.")
     ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Also grade what has not changed.")
@@ -71,7 +72,11 @@ def grade(
     """Grade submitted/ into autograded/ and the gradebook. Manual marks are kept."""
     course = Course.here()
     name = course.lesson(lesson)
-    students = [each for each in course.submitters(name) if student in (None, each)]
+    students = [
+        each
+        for each in course.submitters(name)
+        if student is None or each in Groups(course, name).of(student)
+    ]
     if not students:
         raise CourseError(
             f"There is nothing to grade in submitted/{student or '<student>'}/{name}/. "
@@ -95,15 +100,53 @@ def grade(
 
 
 @command
-def feedback(lesson: OneLesson) -> None:
-    """Write a page for each student, in feedback/."""
+def feedback(
+    lesson: OneLesson,
+    format: Annotated[
+        str | None, typer.Option(help="moodle or canvas: also write the zip that it takes.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="ZIP", help="That zip.")
+    ] = None,
+    sheet: Annotated[
+        Path | None, typer.Option(help="Moodle's grading worksheet, if `collect` had none.")
+    ] = None,
+) -> None:
+    """Write a page for each student, in feedback/, and a zip of them for the LMS."""
     course = Course.here()
     name = course.lesson(lesson)
+    if bool(format) != bool(output) or (sheet and not format):
+        raise CourseError(
+            "For a zip, give both the system and the file, as in --format moodle -o feedback.zip."
+        )
     from bayeslab_course.reports.feedback import write_feedback
 
     with course.locked():
         page = name if course.is_lesson(name) else "<notebook>"
         say(f"Wrote {write_feedback(course, name)} pages: feedback/<student>/{name}/{page}.html")
+        if format and output:
+            from bayeslab_course.lms.feedback_zip import write_feedback_zip
+
+            say("\n".join(write_feedback_zip(course, name, format, output, sheet)))
+
+
+@command
+def gradescope(
+    lesson: OneLesson,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="ZIP", help="The file to write.")
+    ],
+) -> None:
+    """Write an autograder for Gradescope."""
+    course = Course.here()
+    name = course.lesson(lesson)
+    from bayeslab_course.publish.gradescope import write_autograder
+
+    points = write_autograder(course, name, output)
+    say(
+        f"Wrote {output}. In Gradescope, give the autograder {points:g} points and a container of 2 GB or more."
+    )
+    say("It holds the solutions, so never give it to students.")
 
 
 @command

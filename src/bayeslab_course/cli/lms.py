@@ -1,7 +1,6 @@
 """The commands between the course and a learning management system."""
 
 from contextlib import nullcontext
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -20,17 +19,11 @@ Zone = Annotated[
 ]
 
 
-class Format(StrEnum):
-    csv = "csv"
-    canvas = "canvas"
-    moodle = "moodle"
-
-
 @command
 def roster(
     file: Annotated[Path | None, typer.Argument(help="A class list or an LMS grade sheet.")] = None,
 ) -> None:
-    """Import students from a CSV file, or list them."""
+    """Import students from a CSV or .xlsx file, or list them."""
     course = Course.here()
     from bayeslab_course.lms.enrol import import_roster, list_roster
 
@@ -43,24 +36,31 @@ def collect(
     lesson: OneLesson,
     path: Annotated[Path, typer.Argument(help="A zip, a folder or one notebook.")],
     sheet: Annotated[
-        Path | None, typer.Option(help="Moodle's grading worksheet, or a table of times.")
+        Path | None, typer.Option(help="Moodle's grading worksheet, or a table of times or groups.")
     ] = None,
     assign: Annotated[
         list[str] | None,
-        typer.Option(metavar="TEXT=STUDENT", help="Whose the files with TEXT in their name are."),
+        typer.Option(
+            metavar="TEXT=STUDENT",
+            help="Whose the files with TEXT in their name are; s01,s02 is a pair.",
+        ),
     ] = None,
     timezone: Zone = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Take this work even where newer work is there.")
     ] = False,
+    alone: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STUDENT", help="Take this student out of their group."),
+    ] = None,
 ) -> None:
-    """Put a Canvas, Moodle or Blackboard download, or a folder of notebooks, into submitted/."""
+    """Put a Canvas, Moodle, Blackboard or Brightspace download, or a folder of notebooks, into submitted/."""
     course = Course.here()
     lesson = course.lesson(lesson)
     from bayeslab_course.lms.collect import collect
 
     with course.locked():
-        _say(collect(course, lesson, path, sheet, assign, timezone, replace).lines())
+        _say(collect(course, lesson, path, sheet, assign, timezone, replace, alone).lines())
 
 
 @command
@@ -100,20 +100,22 @@ def extend(
 @command
 def export(
     output: Annotated[Path, typer.Option("--output", "-o", help="The CSV file to write.")],
-    format: Annotated[Format | None, typer.Option(help="Default: the sheet's, else csv.")] = None,
+    format: Annotated[
+        str | None, typer.Option(help="csv, canvas, moodle or blackboard; default: the sheet's.")
+    ] = None,
     sheet: Annotated[Path | None, typer.Option(help="The LMS's grade sheet, to fill in.")] = None,
     lesson: Annotated[str | None, typer.Option(help="Only this lesson.")] = None,
-    column: Annotated[str | None, typer.Option(help="The lesson's title in Canvas.")] = None,
+    column: Annotated[str | None, typer.Option(help="The title of the lesson's column.")] = None,
 ) -> None:
-    """Write the grades as a plain table, or into a copy of Canvas's or Moodle's sheet."""
+    """Write the grades as a plain table, or into a copy of the LMS's own sheet."""
     course = Course.here()
     lesson = course.lesson(lesson) if lesson else None
-    if sheet and format == Format.csv:
+    if sheet and format == "csv":
         raise CourseError("--format csv fills in no sheet. Leave out --format or --sheet.")
-    if not sheet and (column or format in (Format.canvas, Format.moodle)):
+    if not sheet and (column or format not in (None, "csv")):
         raise CourseError(
-            "The LMS takes back its own sheet. Download Canvas's gradebook export or Moodle's "
-            "grading worksheet, and give it as --sheet FILE."
+            "The LMS takes back its own sheet. Download Canvas's gradebook export, Moodle's grading "
+            "worksheet or Blackboard's grades, and give it as --sheet FILE."
         )
     from bayeslab_course.lms.export import export_csv, export_sheet
 

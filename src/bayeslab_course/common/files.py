@@ -1,7 +1,9 @@
 """Writing files so that a crash leaves the old content or the new, never a part."""
 
+import io
 from pathlib import Path
 from uuid import uuid4
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -19,3 +21,15 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    """The same files always give the same bytes. A script stays one."""
+    content = io.BytesIO()
+    with ZipFile(content, "w") as archive:
+        for name, data in sorted(files.items()):
+            entry = ZipInfo(name)
+            entry.create_system = 3  # Unix, or the mode would be ignored
+            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, data, ZIP_DEFLATED)
+    return content.getvalue()

@@ -107,25 +107,27 @@ def set_due_date(
 
 
 def extend(
-    course: Course, gradebook: api.Gradebook, lesson: str, student: str, extra: timedelta
+    course: Course, gradebook: api.Gradebook, lesson: str, lengths: dict[str, timedelta]
 ) -> datetime:
-    """Replace the student's extension, and return their due date."""
+    """Replace these students' extensions, and return the lesson's own due date."""
     if (due := due_date(gradebook, lesson)) is None:
         raise CourseError(
             f"{lesson} has no due date to extend. Set one with `bayeslab due {lesson} WHEN`."
         )
-    owner = {"assignment_id": gradebook.find_assignment(lesson).id, "student_id": student}
-    # A row without notebooks holds the extension until the work comes, and counts as no work.
-    handed = gradebook.db.query(api.SubmittedAssignment).filter_by(**owner).first()
-    handed = handed or api.SubmittedAssignment(**owner)
-    handed.extension = extra or None
-    gradebook.db.add(handed)
-    gradebook.db.flush()
-    if not extra and not handed.notebooks:
-        gradebook.db.delete(handed)
+    assignment_id = gradebook.find_assignment(lesson).id
+    for student, extra in lengths.items():
+        owner = {"assignment_id": assignment_id, "student_id": student}
+        # A row without notebooks holds the extension until the work comes, and counts as no work.
+        handed = gradebook.db.query(api.SubmittedAssignment).filter_by(**owner).first()
+        handed = handed or api.SubmittedAssignment(**owner)
+        handed.extension = extra or None
+        gradebook.db.add(handed)
+        gradebook.db.flush()
+        if not extra and not handed.notebooks:
+            gradebook.db.delete(handed)
     gradebook.db.commit()
     refresh_penalties(course, gradebook, lesson)
-    return due + extra
+    return due
 
 
 def times_handed_in(gradebook: api.Gradebook, lesson: str) -> dict[str, datetime | None]:

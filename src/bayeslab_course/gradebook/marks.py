@@ -9,6 +9,7 @@ from bayeslab_course.course import Course
 from bayeslab_course.gradebook.basis import note_unknown_work
 from bayeslab_course.gradebook.deadlines import due_date, extensions, marked_late, refresh_penalties
 from bayeslab_course.gradebook.grades import Grade, read_grades
+from bayeslab_course.gradebook.sharing import share_marks
 from bayeslab_course.intake.reading import files_digest
 from bayeslab_course.judge.results import read_result
 
@@ -27,6 +28,10 @@ class Mark:
     outdated: tuple[str, ...] = ()  # what must be done again before the total holds
     above_points: bool = False  # a marker's score is more than its cell's points
 
+    def out_of(self, maximum: float) -> float:
+        """The total on another scale, to two decimals."""
+        return round(self.total * maximum / self.maximum, 2) if self.maximum else self.total
+
 
 def read_marks(
     course: Course, gradebook: api.Gradebook, lesson: str, student: str | None = None
@@ -34,6 +39,7 @@ def read_marks(
     """Marks by student id, with penalties brought up to date. Ungraded work is left out."""
     if student is None:
         note_unknown_work(course, gradebook, lesson)
+    share_marks(course, gradebook, lesson, student)
     grades, parts = defaultdict(list), defaultdict(list)
     for grade in read_grades(gradebook, lesson, student=student):
         grades[grade.student].append(grade)

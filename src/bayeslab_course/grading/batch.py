@@ -2,8 +2,10 @@
 
 import json
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, ThreadPoolExecutor, wait
+from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -19,6 +21,7 @@ from bayeslab_course.common.console import say, track
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.files import write_atomically
 from bayeslab_course.course.folder import CONFIG_FILE, STAMP, Course
+from bayeslab_course.course.groups import Groups
 from bayeslab_course.course.lesson import Lesson
 from bayeslab_course.course.settings import as_classes
 from bayeslab_course.gradebook.basis import note_unknown_work
@@ -26,6 +29,7 @@ from bayeslab_course.gradebook.cells import register
 from bayeslab_course.gradebook.deadlines import refresh_penalties
 from bayeslab_course.gradebook.grades import read_grades
 from bayeslab_course.gradebook.recording import Graded, Recorder, stored_scores
+from bayeslab_course.gradebook.sharing import share_marks
 from bayeslab_course.grading.fingerprint import grader_digest
 from bayeslab_course.grading.preprocessors import RebuildSubmission, RecordMarks, RunSubmission
 from bayeslab_course.grading.runner import Runner, Running, fault
@@ -49,7 +53,7 @@ class Outcome:
 
 @dataclass
 class _Pending:
-    student: str
+    students: list[str]
     rebuilt: list[Rebuilt]
     timestamp: datetime | None
     fingerprint: str
@@ -72,6 +76,7 @@ def grade(
             batch = _Batch(course, lesson, gradebook, full, workers)
             for _ in track(batch.run(students, jobs, force), f"Grading {lesson}", len(students)):
                 pass
+            share_marks(course, gradebook, lesson)
             refresh_penalties(course, gradebook, lesson)
             for each in read_grades(gradebook, lesson):
                 batch.outcome.unmarked += each.score is None and not each.is_test
@@ -128,22 +133,36 @@ class _Batch:
 
         def finish_some() -> Iterator[str]:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield self._finish(running.pop(future), future)
+                pending = running.pop(future)
+                for partner in pending.students[1:]:
+                    yield self._finish(partner, deepcopy(pending), future)
+                yield self._finish(pending.students[0], pending, future)
 
-        for student in students:
-            fingerprint = self._fingerprint(student)
-            if not force and self._is_current(student, fingerprint):
-                yield student
+        for fingerprint, members in self._submissions(students):
+            if not force and all(self._is_current(student, fingerprint) for student in members):
+                self.outcome.unchanged += len(members)
+                yield from members
                 continue
             pending, folder = (
-                self._prepare(student, fingerprint),
-                self.course.submitted(student, self.lesson),
+                self._prepare(members, fingerprint),
+                self.course.submitted(members[0], self.lesson),
             )
             running[self.runner.start(pending.rebuilt, folder, self.megabytes)] = pending
             if len(running) >= 2 * jobs:
                 yield from finish_some()
         while running:
             yield from finish_some()
+
+    def _submissions(self, students: list[str]) -> Iterator[tuple[str, list[str]]]:
+        """A group's work is run once, so that even an answer that uses chance gives its members one mark."""
+        groups, parties = Groups(self.course, self.lesson), defaultdict(list)
+        for student in students:
+            parties[groups.of(student)].append(student)
+        for members in parties.values():
+            same = defaultdict(list)
+            for student in members:
+                same[self._fingerprint(student)].append(student)
+            yield from same.items()
 
     def _fingerprint(self, student: str) -> str:
         files, jobs = files_digest(self.course.submitted(student, self.lesson)), self.runner.jobs
@@ -164,11 +183,11 @@ class _Batch:
             ):
                 return False
             notes += result.notes
-        self.outcome.unchanged += 1
         self.outcome.notes[student] = list(dict.fromkeys(notes))
         return True
 
-    def _prepare(self, student: str, fingerprint: str) -> _Pending:
+    def _prepare(self, members: list[str], fingerprint: str) -> _Pending:
+        student = members[0]
         folder = self.course.submitted(student, self.lesson)
         try:
             rebuilt = read_submission(folder, self.templates, self.megabytes)
@@ -184,10 +203,10 @@ class _Batch:
             timestamp = parse_utc(text or None)
         except (OSError, ValueError, OverflowError):
             rebuilt[0].notes.append(flag("timestamp.txt holds no date, so lateness is not known."))
-        return _Pending(student, rebuilt, timestamp, fingerprint)
+        return _Pending(members, rebuilt, timestamp, fingerprint)
 
-    def _finish(self, pending: _Pending, running: Running) -> str:
-        student, graded = pending.student, {}
+    def _finish(self, student: str, pending: _Pending, running: Running) -> str:
+        graded = {}
         results = self.runner.results(pending.rebuilt, running)
         for template, rebuilt, result in zip(self.templates, pending.rebuilt, results, strict=True):
             notebook, path = (

@@ -1,11 +1,14 @@
 """What an assignment's workers have in common. It needs no nbgrader, so they can warm up meanwhile."""
 
+import os
+
 from bayeslab_course.course import Course
 from bayeslab_course.course.lesson import Lesson, Role
 from bayeslab_course.intake.code import analyse
 from bayeslab_course.sandbox.launcher import launcher_for
 from bayeslab_course.sandbox.policy import SandboxSpec
 
+USER_VARIABLE = "BAYESLAB_WORKER_USER"
 FOR_LESSONS = ("bayeslab_course.judge.responder:prepare()", "bayeslab_course.judge.recorder")
 
 
@@ -18,7 +21,9 @@ def sandbox_spec_for(course: Course, assignment: str) -> SandboxSpec:
         for name in analyse(cell.source).imports
     }
     ours = FOR_LESSONS if course.is_lesson(assignment) else ()
-    return SandboxSpec(str(course.root), (*sorted(imports), *ours))
+    return SandboxSpec(
+        str(course.root), (*sorted(imports), *ours), user=os.environ.get(USER_VARIABLE, "")
+    )
 
 
 def warm_up(course: Course, assignment: str) -> None:

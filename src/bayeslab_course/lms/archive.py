@@ -1,5 +1,6 @@
 """The files of a zip or a folder. Nothing is unpacked under a name that the archive chose."""
 
+import hashlib
 import io
 import lzma
 import re
@@ -35,7 +36,7 @@ class Unusable(Exception):
     """The message says why a file cannot be taken."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     name: str
     size: int
@@ -66,6 +67,13 @@ class Entry:
                 "it needs a password" if "encrypted" in str(error) else f"it is damaged: {error}"
             )
             raise Unusable(cause) from None
+
+    def digest(self) -> str:
+        """A file that cannot be read is like no other."""
+        try:
+            return hashlib.sha256(self.read()).hexdigest()
+        except Unusable:
+            return self.name
 
 
 @contextmanager

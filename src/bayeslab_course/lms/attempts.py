@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -35,7 +36,7 @@ class Attempt:
             attempt = cls(record["digest"], number=record["number"])
         except (OSError, ValueError, KeyError, TypeError):
             files = (path for path in folder.glob("*.ipynb") if path.is_file())
-            attempt = cls(digest_of([path.read_bytes() for path in files]))
+            attempt = cls(digest_of(path.read_bytes() for path in files))
         with suppress(OSError, ValueError, OverflowError):
             stamp = (folder / STAMP).read_text(encoding="utf-8-sig").strip()
             attempt = replace(attempt, time=parse_utc(stamp))
@@ -59,7 +60,7 @@ class Attempt:
             write_atomically(folder / LATE_MARK, datetime.now(UTC).isoformat())
 
 
-def digest_of(contents: list[bytes]) -> str:
+def digest_of(contents: Iterable[bytes]) -> str:
     each = sorted(hashlib.sha256(content).digest() for content in contents)
     return hashlib.sha256(b"".join(each)).hexdigest()
 
@@ -86,7 +87,7 @@ class AttemptFolders:
             return "updated"
         if held and not force:
             later = attempt.after(held)
-            if later is False or (later is None and self._has(attempt)):
+            if later is False or (later is None and self.has(attempt)):
                 self.keep(attempt, files)
                 return "older"
         self._stage(attempt, files)
@@ -96,11 +97,11 @@ class AttemptFolders:
         return "replaced" if held else "new"
 
     def keep(self, attempt: Attempt, files: dict[str, bytes]) -> None:
-        if not self._has(attempt):
+        if not self.has(attempt):
             self._stage(attempt, files)
             self._move(self.staging, self._slot(attempt))
 
-    def _has(self, attempt: Attempt) -> bool:
+    def has(self, attempt: Attempt) -> bool:
         return any(self.earlier.glob(f"*-{attempt.digest[:12]}*"))
 
     def _slot(self, attempt: Attempt) -> Path:

@@ -6,9 +6,10 @@ from pathlib import Path
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.wording import count, some
 from bayeslab_course.course import Course
-from bayeslab_course.lms.grade_sheets import Sheet, read_sheet
+from bayeslab_course.lms.grade_sheets import read_sheet
 from bayeslab_course.lms.people import Person
 from bayeslab_course.lms.roster import Roster
+from bayeslab_course.lms.sheet import Sheet
 
 
 def import_roster(course: Course, path: Path) -> list[str]:
@@ -17,26 +18,13 @@ def import_roster(course: Course, path: Path) -> list[str]:
     people, notes = _distinct(sheet)
     with course.gradebook() as gradebook:
         roster = Roster(course, gradebook)
-        before, listed = deepcopy(roster.people), dict[str, int]()
-        matches = roster.match(list(people.values()))
-        for (line, person), student in zip(people.items(), matches, strict=True):
-            if student in listed:
-                raise CourseError(
-                    f"{path}: lines {listed[student]} and {line} are both the student {student}. "
-                    "Correct or delete one. Nothing was imported."
-                )
-            rivals = {each for each in roster.namesakes(person) if each in before}
-            if student is None and any(roster.people[each].keys for each in rivals - {*matches}):
-                notes.append(
-                    f"Line {line} was skipped: {person.label} may be {' or '.join(sorted(rivals))}. "
-                    "Import that student from a list with an `id` column, or use `collect --assign`."
-                )
-                continue
-            if student:
-                roster.update(student, person)
-            listed[student or roster.add(person)] = line
-        roster.imported = True
+        before = deepcopy(roster.people)
+        listed, skipped = enrol(roster, people, str(path))
+        if "group" in sheet.columns:
+            groups = {row.line: sheet.get(row, "group") for row in sheet.rows}
+            roster.groups |= {student: groups[line] for student, line in listed.items()}
         roster.save()
+    notes += skipped
     new = [student for student in listed if student not in before]
     changed = sum(before[student] != roster.people[student] for student in before)
     summary = f"{count(len(listed), 'student')} in {path.name}: {len(new)} new, {changed} updated."
@@ -53,6 +41,32 @@ def import_roster(course: Course, path: Path) -> list[str]:
     return [summary, *(f"{text}: {some(ids)}" for text, ids in remarks.items() if ids), *notes]
 
 
+def enrol(
+    roster: Roster, people: dict[int, Person], source: str
+) -> tuple[dict[str, int], list[str]]:
+    """`people` are by line. Returns each student's line, and what to say of those who were skipped."""
+    before, listed, notes = set(roster.people), dict[str, int](), []
+    matches = roster.match(list(people.values()))
+    for (line, person), student in zip(people.items(), matches, strict=True):
+        if student in listed:
+            raise CourseError(
+                f"{source}: lines {listed[student]} and {line} are both the student {student}. "
+                "Correct or delete one. Nothing was imported."
+            )
+        rivals = roster.namesakes(person) & before
+        if student is None and any(roster.people[each].keys for each in rivals - {*matches}):
+            notes.append(
+                f"Line {line} was skipped: {person.label} may be {' or '.join(sorted(rivals))}. "
+                "Import that student from a list with an `id` column, or use `collect --assign`."
+            )
+            continue
+        if student:
+            roster.update(student, person)
+        listed[student or roster.add(person)] = line
+    roster.imported = True
+    return listed, notes
+
+
 def list_roster(course: Course) -> list[str]:
     with course.gradebook() as gradebook:
         people = Roster(course, gradebook).people
@@ -66,7 +80,7 @@ def list_roster(course: Course) -> list[str]:
 def _distinct(sheet: Sheet) -> tuple[dict[int, Person], list[str]]:
     """The people by line, without repeated rows and footers."""
     people, seen, notes = dict[int, Person](), dict[tuple[str, str], int](), []
-    found = sheet.people()
+    found = list(sheet.people())
     usually_keyed = 2 * sum(bool(p.keys and p.name) for _, p in found) > len(found)
     for row, person in found:
         filled = [cell.strip() for cell in row.cells if cell.strip()]

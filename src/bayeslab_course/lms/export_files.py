@@ -2,16 +2,15 @@
 
 import hashlib
 import shutil
-from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from bayeslab_course.common.errors import CourseError
+from bayeslab_course.common.files import write_atomically
 from bayeslab_course.course import Course
-from bayeslab_course.lms.csv_files import write_table
+from bayeslab_course.course.state import recall, remember
 from bayeslab_course.lms.grade_sheets import read_sheet
-from bayeslab_course.lms.state import recall, remember
 
 
 def refuse_lms_sheet(path: Path) -> None:
@@ -19,23 +18,26 @@ def refuse_lms_sheet(path: Path) -> None:
     system = None
     with suppress(CourseError):
         system = read_sheet(path).system if path.is_file() else None
-    if system in ("canvas", "moodle", "blackboard"):
+    if system and system.sheet_name:
         raise CourseError(
-            f"{path} is a sheet from {system.title()}, and was left as it is. To fill it in, give it "
+            f"{path} is a sheet from {system.name}, and was left as it is. To fill it in, give it "
             "as --sheet, and give the output another name."
         )
 
 
-def write_export(
-    course: Course, path: Path, rows: Sequence[Sequence[str]], delimiter: str = ","
-) -> list[str]:
+def write_output(course: Course, path: Path, content: bytes) -> list[str]:
     """Returns what to say of a file that was in the way."""
     written, key, said = recall(course, "exports"), str(path.resolve()), []
     if path.is_file() and path.stat().st_size and written.get(key) != _digest(path):
         names = (path.with_stem(f"{path.stem}-old-{number}") for number in count(1))
         copy = shutil.copy2(path, next(name for name in names if not name.exists()))
         said = [f"{path} was not an export as bayeslab left it, so it is kept as {copy}."]
-    write_table(path, rows, delimiter)
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        raise CourseError(
+            f"Cannot write {path}: {error.strerror}. Close it if it is open, or name another file."
+        ) from None
     remember(course, "exports", written | {key: _digest(path)})
     return said
 

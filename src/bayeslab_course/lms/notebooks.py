@@ -1,55 +1,84 @@
-"""Sorts one student's uploads into attempts, and takes the notebooks out of them."""
+"""Takes the notebooks, and the files beside them, out of one attempt's uploads."""
 
 import re
-from collections import defaultdict
-from datetime import datetime
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from bayeslab_course.course.folder import EXCHANGE_FILES
 from bayeslab_course.intake.reading import MOST_FILES, MOST_NOTEBOOKS
 from bayeslab_course.lms.archive import MOST_MEGABYTES, Unusable, inner_files
-from bayeslab_course.lms.naming import Upload, may_be_work
 from bayeslab_course.lms.people import safe_name, unused
+from bayeslab_course.lms.uploads import Upload, may_be_work
 
 
-def in_attempts(uploads: list[Upload]) -> list[list[Upload]]:
-    """Latest first. Blackboard dates each attempt; Canvas numbers a file name that comes again."""
-    attempts: dict[tuple[datetime, int], list[Upload]] = defaultdict(list)
-    versions: dict[str, int] = defaultdict(int)
-    for upload in sorted(uploads, key=lambda each: -(each.number or 0)):
-        name = re.sub(r"-\d+(?=\.\w+$)", "", upload.file)
-        versions[name] -= bool(upload.number)
-        attempts[upload.time or datetime.min, versions[name] if upload.number else -1].append(
-            upload
-        )
-    return [attempts[key] for key in sorted(attempts, reverse=True)]
+def work_in(
+    attempt: list[Upload], expected: list[str], not_taken: dict[str, str]
+) -> dict[str, bytes]:
+    """The notebooks, by the names to store them under. Small files go first, so that a huge one displaces none."""
+    found: dict[Upload, list[tuple[str, bytes]]] = {}
+    for upload in sorted(attempt, key=lambda each: each.entry.size):
+        held = [content for notebooks in found.values() for _, content in notebooks]
+        try:
+            if not may_be_work(upload.file):
+                raise Unusable("it is not a notebook")
+            if len(held) >= MOST_NOTEBOOKS:
+                raise Unusable(f"the attempt has over {MOST_NOTEBOOKS} notebooks")
+            found[upload] = _notebooks_in(upload, _room(upload, sum(map(len, held))))
+        except Unusable as cause:
+            not_taken[upload.entry.name] = str(cause)
+    latest_first = sorted(
+        found, key=lambda upload: (upload.number or 0, upload.entry.size), reverse=True
+    )
+    return _file_names(
+        [notebook for upload in latest_first for notebook in found[upload]], expected
+    )
 
 
-def notebooks_in(upload: Upload) -> list[tuple[str, bytes]]:
+def documents_in(
+    attempt: list[Upload], not_taken: dict[str, str], held: int = 0
+) -> dict[str, bytes]:
+    """What is not a notebook. `held` is how many bytes of the attempt have been taken."""
+    files: dict[str, bytes] = {}
+    for upload in sorted(attempt, key=lambda each: each.entry.size):
+        with suppress(Unusable):  # it stays among the files that were not taken
+            if found := _other_files_in(
+                upload, _room(upload, held + sum(map(len, files.values())))
+            ):
+                files |= found
+                not_taken.pop(upload.entry.name, None)
+    return files
+
+
+def _room(upload: Upload, held: int) -> float:
+    room = MOST_MEGABYTES * 1e6 - held
+    if held and upload.entry.size > room:
+        raise Unusable(f"the attempt has over {MOST_MEGABYTES} MB")
+    return room
+
+
+def _notebooks_in(upload: Upload, room: float) -> list[tuple[str, bytes]]:
     """Anything called a notebook is taken, readable or not: the grader says what is wrong."""
-    if not may_be_work(upload.file):
-        raise Unusable("it is not a notebook")
     content, name = upload.entry.read(), PurePosixPath(upload.file).name
     if name.lower().endswith(".zip"):
         inner = [entry for entry in inner_files(content) if ".ipynb" in entry.parts[-1].lower()]
         if not inner:
             raise Unusable("it is a zip with no notebook in it")
-        if len(inner) > MOST_NOTEBOOKS or sum(e.size for e in inner) > MOST_MEGABYTES * 1e6:
+        if len(inner) > MOST_NOTEBOOKS or sum(e.size for e in inner) > room:
             raise Unusable(f"it unpacks to over {MOST_NOTEBOOKS} notebooks or {MOST_MEGABYTES} MB")
-        return [(entry.parts[-1], entry.read()) for entry in inner]
+        return [(e.parts[-1], e.read()) for e in sorted(inner, key=lambda e: -e.size)]
     if ".ipynb" not in name.lower() and b'"cells"' not in content:
         raise Unusable("it is not a notebook")
     return [(name, content)]
 
 
-def other_files_in(upload: Upload) -> dict[str, bytes]:
-    """What is not a notebook, under names that are safe on any system."""
+def _other_files_in(upload: Upload, room: float) -> dict[str, bytes]:
+    """Under names that are safe on any system."""
     content = upload.entry.read()
     if not upload.file.lower().endswith(".zip"):
         found: dict[tuple[str, ...], bytes] = {(_own_name(upload),): content}
     else:
         inner = inner_files(content)
-        if len(inner) > MOST_FILES or sum(entry.size for entry in inner) > MOST_MEGABYTES * 1e6:
+        if len(inner) > MOST_FILES or sum(entry.size for entry in inner) > room:
             raise Unusable(f"it unpacks to over {MOST_FILES} files or {MOST_MEGABYTES} MB")
         # Code finds its files from the notebook's folder.
         depth = min((len(e.parts) - 1 for e in inner if ".ipynb" in e.parts[-1].lower()), default=0)
@@ -70,7 +99,7 @@ def _own_name(upload: Upload) -> str:
     return re.sub(r"-\d+(?=\.\w+$)", "", name) if upload.number else name
 
 
-def file_names(notebooks: list[tuple[str, bytes]], expected: list[str]) -> dict[str, bytes]:
+def _file_names(notebooks: list[tuple[str, bytes]], expected: list[str]) -> dict[str, bytes]:
     """The likeliest files get the expected names, which are the only ones that plain nbgrader reads."""
     files, taken = dict[str, bytes](), set[str]()
     for name, content in sorted(
@@ -78,7 +107,6 @@ def file_names(notebooks: list[tuple[str, bytes]], expected: list[str]) -> dict[
         key=lambda n: (
             not n[0].lower().endswith(".ipynb"),
             not any(e in n[0] for e in expected),
-            -len(n[1]),
         ),
     ):
         own = safe_name(re.sub(r"(?i)\.ipynb", "", name)) or "notebook"

@@ -16,7 +16,8 @@ from bayeslab_course.gradebook.marks import (
     registered_assignments,
 )
 from bayeslab_course.gradebook.students import read_students
-from bayeslab_course.lms.export_files import refuse_lms_sheet, write_export
+from bayeslab_course.lms.export_files import refuse_lms_sheet, write_output
+from bayeslab_course.lms.tables import for_spreadsheet
 
 COLUMNS = [
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
@@ -33,7 +34,9 @@ class SafeCsvExport(ExportPlugin):
         path = Path(self.to or "grades.csv")
         try:
             refuse_lms_sheet(path)
-            for line in write_export(course, path, [COLUMNS, *self._rows(course, gradebook)]):
+            for line in write_output(
+                course, path, for_spreadsheet([COLUMNS, *self._rows(course, gradebook)])
+            ):
                 self.log.warning("%s", line)
         except CourseError as error:
             raise SystemExit(str(error)) from None

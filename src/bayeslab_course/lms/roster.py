@@ -6,9 +6,9 @@ from nbgrader.api import Gradebook
 
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
+from bayeslab_course.course.state import recall, remember
 from bayeslab_course.gradebook.students import StudentRow, read_students, save_students
 from bayeslab_course.lms.people import KINDS, Person, safe_name, squash, unused
-from bayeslab_course.lms.state import recall, remember
 
 
 class Roster:
@@ -21,6 +21,9 @@ class Roster:
         self._by_name: dict[str, set[str]] = defaultdict(set)
         notes = recall(course, "roster")
         keys = notes.get("keys", {})
+        self.groups: dict[str, str] = notes.get(
+            "groups", {}
+        )  # each student's, as the class list has it
         # Without a class list, the class is whoever hands in work.
         self.imported = bool(rows and notes.get("imported")) or any(
             row.id not in keys and (row.last_name or row.email) for row in rows
@@ -122,14 +125,26 @@ class Roster:
         for spelling in known.spellings():
             self._by_name[spelling].add(student)
 
-    def claim_canvas_id(self, student: str, number: str) -> None:
-        for other in self._by_key.pop((True, number), ()):
-            self.people[other].keys.pop("canvas", None)
-        self.update(student, Person(keys={"canvas": number}))
+    def learn(self, student: str, person: Person) -> None:
+        """The instructor says that this person's work is the student's. It may be from a friend's account."""
+        known = self.people[student]
+        if (
+            (holder := self.by_key(person))
+            and person.same_name(self.people[holder])
+            and not person.same_name(known)
+        ):
+            return
+        if number := person.keys.get("canvas"):
+            for other in self._by_key.pop((True, number), ()):
+                self.people[other].keys.pop("canvas", None)
+            self.update(student, Person(keys={"canvas": number}))
+        elif not person.keys and not known.name and not self.imported:
+            self.update(student, person)
 
     def save(self) -> None:
         keys = {student: person.keys for student, person in self.people.items()}
-        remember(self.course, "roster", {"imported": self.imported, "keys": keys})
+        groups = {"groups": self.groups} if self.groups else {}
+        remember(self.course, "roster", {"imported": self.imported, "keys": keys} | groups)
         rows = [
             StudentRow(
                 student, p.first or None, p.last or None, p.keys.get("email"), p.keys.get("canvas")

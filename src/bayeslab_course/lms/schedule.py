@@ -6,6 +6,7 @@ from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
 from bayeslab_course.gradebook import deadlines
 from bayeslab_course.gradebook.late_policy import LatePolicy, late_plugin
+from bayeslab_course.lms.extensions import grant_extensions
 from bayeslab_course.lms.roster import Roster
 from bayeslab_course.lms.times import parse_time, shown, zone_for
 
@@ -32,6 +33,7 @@ def due(
     with course.gradebook() as gradebook:
         if time or clear:
             deadlines.set_due_date(course, gradebook, lesson, time)
+            grant_extensions(course, gradebook, lesson, {}, zone)
         time, extra = deadlines.due_date(gradebook, lesson), deadlines.extensions(gradebook, lesson)
     if time is None:
         return [f"{lesson} has no due date."]
@@ -53,9 +55,12 @@ def extend(
     with course.gradebook() as gradebook:
         student = Roster(course, gradebook).find(name)
         time = deadlines.extend(
-            course, gradebook, lesson, student, timedelta(seconds=round(length * 86400))
+            course,
+            gradebook,
+            lesson,
+            {student: (extra := timedelta(seconds=round(length * 86400)))},
         )
-    return [f"For {student}, {lesson} is due {shown(time, zone)}."]
+    return [f"For {student}, {lesson} is due {shown(time + extra, zone)}."]
 
 
 def _policy(course: Course) -> list[str]:

@@ -52,7 +52,7 @@ def parse_time(text: str, zone: tzinfo, end_of_day: bool = False) -> datetime:
     except KeyError as error:
         raise ValueError(f"names the zone {error}, which could mean several") from None
     except (ValueError, OverflowError):
-        raise ValueError("is not a date in English or in digits") from None
+        return to_utc(_in_another_language(text), zone)
     if one.date() != two.date() or not 1971 < one.year < 3000:
         raise ValueError("lacks a day, a month or a year")
     if swapped.date() != one.date() and not re.match(r"\d{4}", text):
@@ -62,6 +62,25 @@ def parse_time(text: str, zone: tzinfo, end_of_day: bool = False) -> datetime:
             raise ValueError("has no time of day")
         one = one.replace(hour=23, minute=59, second=59)
     return to_utc(one, zone)
+
+
+def _in_another_language(text: str) -> datetime:
+    """As a translated LMS writes it, with the month in words."""
+    import dateparser
+
+    found = None
+    if (
+        len(text) < 80
+        and re.search(r"\d{4}", text)
+        and re.search(r"\d[:h]\d\d", text)
+        and re.search(r"[^\W\d]", text)
+    ):
+        found = dateparser.parse(
+            text, settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+        )
+    if found is None or found.tzinfo:
+        raise ValueError("is not a date with a time of day")
+    return found
 
 
 def _offset(name: str | None, seconds: int | None) -> tzinfo | None:

@@ -8,6 +8,7 @@ from typing import Any
 from nbgrader.api import Gradebook
 
 from bayeslab_course.course import Course
+from bayeslab_course.course.groups import Groups
 from bayeslab_course.course.lesson import Lesson, Role, grade_id
 from bayeslab_course.gradebook import marking
 from bayeslab_course.gradebook.grades import Grade, read_comments, read_grades
@@ -125,19 +126,34 @@ class Ledger:
         if change.seen != version and not own_earlier and not replace:
             score = "no score" if grade.manual is None else f"{grade.manual:g}"
             raise Overtaken(f"{marker_of(grade) or 'the Formgrader'} has given it {score}")
-        marking.write_mark(
-            self.gradebook,
+        # A partner whose mark was changed apart from the group's keeps it.
+        for each in [
             grade,
-            chosen=new.items,
-            typed=new.score,
-            extra=new.extra,
-            still_waiting=new.again,
-            marker=marker,
-            time=change.time,
-        )
-        if name := self.comment_name(grade):
-            marking.write_comment(self.gradebook, grade.submission_id, name, new.comment)
+            *(other for other in self._partners(grade) if self.mark_of(other) == held),
+        ]:
+            marking.write_mark(
+                self.gradebook,
+                each,
+                chosen=new.items,
+                typed=new.score,
+                extra=new.extra,
+                still_waiting=new.again,
+                marker=marker,
+                time=change.time,
+            )
+            if name := self.comment_name(grade):
+                marking.write_comment(self.gradebook, each.submission_id, name, new.comment)
         return True
+
+    def _partners(self, grade: Grade) -> list[Grade]:
+        """The other members' grades for the same work."""
+        others = [
+            s for s in Groups(self.course, self.lesson).of(grade.student) if s != grade.student
+        ]
+        found = [
+            g for s in others for g in read_grades(self.gradebook, student=s, cell_id=grade.cell_id)
+        ]
+        return [each for each in found if each.work == grade.work]
 
     def _check(self, grade: Grade, new: Mark, held: Mark) -> None:
         as_it_was = (
@@ -199,7 +215,8 @@ class Ledger:
         grades = read_grades(self.gradebook, self.lesson, submission_id=change.id)
         if not grades or flag_version(grades) != change.seen:
             raise WorkChanged("the notebook has changed since")
-        marking.write_flag(self.gradebook, change.id, change.flagged)
+        for each in [grades[0], *self._partners(grades[0])]:
+            marking.write_flag(self.gradebook, each.submission_id, change.flagged)
         return bool(grades[0].flagged) != change.flagged
 
 

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from typing import Any
 
+from bayeslab_course.course.groups import Groups
 from bayeslab_course.course.lesson import Lesson, Role, grade_id
 from bayeslab_course.course.mark_scheme import mark_scheme, model_text, prompt_of, question_title
 from bayeslab_course.gradebook.basis import note_unknown_work
 from bayeslab_course.gradebook.grades import Grade, graded_notebooks, read_comments
 from bayeslab_course.gradebook.marking import assignment_id
 from bayeslab_course.gradebook.rubrics import follow_scheme
+from bayeslab_course.gradebook.sharing import share_marks
 from bayeslab_course.intake.notes import Level
 from bayeslab_course.judge.results import read_graded
 from bayeslab_course.marking.ledger import Ledger, flag_version
@@ -29,9 +31,10 @@ class Queues:
         """The page's data, without the answers themselves."""
         ledger = self._ledger
         note_unknown_work(ledger.course, ledger.gradebook, ledger.lesson)
+        share_marks(ledger.course, ledger.gradebook, ledger.lesson)
         comments = read_comments(ledger.gradebook, ledger.lesson)
         answers, flagged, shown = defaultdict(list), [], []
-        for grades in graded_notebooks(ledger.course, ledger.gradebook, ledger.lesson).values():
+        for grades in self._one_for_each_group():
             own = [*grades.values()]
             texts, levels = self._contents(own)
             tests = [grade for grade in own if grade.is_test or Level.REFUSAL in levels]
@@ -63,6 +66,23 @@ class Queues:
             "flagged": sorted(flagged, key=lambda entry: entry["id"]),
             "slots": {grade.id: ledger.describe(grade, comments) for grade in shown},
         }
+
+    def _one_for_each_group(self) -> list[dict[str, Grade]]:
+        """A group is shown as the member with the fewest marks that were changed for them alone."""
+        ledger, alike = self._ledger, defaultdict(list)
+        groups = Groups(ledger.course, ledger.lesson)
+        for (student, name), grades in graded_notebooks(
+            ledger.course, ledger.gradebook, ledger.lesson
+        ).items():
+            alike[
+                groups.of(student), name, frozenset((g.name, g.work) for g in grades.values())
+            ].append(grades)
+        return [
+            min(
+                members, key=lambda grades: sum(g.manual != g.chosen_score for g in grades.values())
+            )
+            for members in alike.values()
+        ]
 
     def _contents(self, grades: list[Grade]) -> tuple[dict[str, str], set[str]]:
         """A graded notebook's texts by grade id, and the levels of its notes."""

@@ -1,24 +1,24 @@
 """`bayeslab bundle`: a zip with all that a student needs, and no answers."""
 
-import io
 import json
-import re
-from importlib import metadata
 from pathlib import Path
-from string import Template
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import nbformat
 
-import bayeslab
-from bayeslab.datasets import SMALL_SETS
 from bayeslab_course.authoring.leaks import find_leaks, find_sample_leaks, readable_text
 from bayeslab_course.authoring.samples import read_samples
 from bayeslab_course.common.errors import CourseError
-from bayeslab_course.common.files import write_atomically
+from bayeslab_course.common.files import write_atomically, zipped
 from bayeslab_course.course import Course
 from bayeslab_course.course.conversion import build_release
 from bayeslab_course.course.lesson import Lesson
+from bayeslab_course.publish.files import (
+    filled_in,
+    read_tree,
+    require_zip,
+    requirements,
+    students_package,
+)
 
 FOLDER = "bayeslab-lessons"
 STUDENTS_NEED = (
@@ -28,17 +28,10 @@ STUDENTS_NEED = (
 
 
 def write_bundle(course: Course, lessons: list[str], target: Path) -> None:
-    if target.suffix.lower() != ".zip":
-        raise CourseError(f"{target} is not the name of a zip file. Try -o lessons.zip.")
-    files = _releases(course, lessons) | _package() | _instructions(lessons)
+    require_zip(target)
+    files = _releases(course, lessons) | students_package("src") | _instructions(lessons)
     _refuse_leaks(course, files)
-    content = io.BytesIO()
-    with ZipFile(content, "w") as archive:
-        for name, data in sorted(files.items()):
-            entry = ZipInfo(f"{FOLDER}/{name}")
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, data, ZIP_DEFLATED)
-    write_atomically(target, content.getvalue())
+    write_atomically(target, zipped({f"{FOLDER}/{name}": data for name, data in files.items()}))
 
 
 def _releases(course: Course, lessons: list[str]) -> dict[str, bytes]:
@@ -50,40 +43,14 @@ def _releases(course: Course, lessons: list[str]) -> dict[str, bytes]:
             raise CourseError(
                 f"The release of {lesson} is not current. Run `bayeslab release {lesson}`."
             )
-        files |= _read_tree(release.parent, f"release/{lesson}")
+        files |= read_tree(release.parent, f"release/{lesson}")
     return files
 
 
-def _package() -> dict[str, bytes]:
-    package = Path(bayeslab.__file__).parent
-    return _read_tree(package, "src/bayeslab") | _read_tree(SMALL_SETS, "src/bayeslab/data")
-
-
 def _instructions(lessons: list[str]) -> dict[str, bytes]:
-    needs = [
-        requirement
-        for requirement in metadata.requires("bayeslab") or ()
-        if ";" not in requirement and re.split(r"[<>=]", requirement)[0] in STUDENTS_NEED.split()
-    ]
-    values = {
-        "version": metadata.version("bayeslab"),
-        "pip": json.dumps(needs),
-        "conda": "\n".join(f"  - {requirement}" for requirement in needs),
-        "first": lessons[0],
-    }
-    return {
-        path.stem: Template(path.read_text(encoding="utf-8")).substitute(values).encode()
-        for path in Path(__file__).with_name("bundle_files").glob("*.in")
-    }
-
-
-def _read_tree(folder: Path, prefix: str) -> dict[str, bytes]:
-    paths = {path.relative_to(folder): path for path in folder.rglob("*") if path.is_file()}
-    return {
-        f"{prefix}/{name.as_posix()}": path.read_bytes()
-        for name, path in paths.items()
-        if not any(part.startswith((".", "__pycache__")) for part in name.parts)
-    }
+    needs = [line for name, line in requirements().items() if name in STUDENTS_NEED.split()]
+    conda = "\n".join(f"  - {requirement}" for requirement in needs)
+    return filled_in("bundle_files", pip=json.dumps(needs), conda=conda, first=lessons[0])
 
 
 def _refuse_leaks(course: Course, files: dict[str, bytes]) -> None:

@@ -1,6 +1,8 @@
 """A student's feedback page, built from named safe parts and never from the notebook as a whole."""
 
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -45,10 +47,8 @@ class Feedback(Configurable):
 def write_feedback(course: Course, lesson: str) -> int:
     """Returns the number of pages: one for each student and notebook."""
     with course.gradebook() as gradebook:
-        pages, notebooks = (
-            FeedbackPages(course, gradebook, lesson),
-            graded_notebooks(course, gradebook, lesson),
-        )
+        pages = FeedbackPages(course, gradebook, lesson)
+        notebooks = pages.notebooks
         for (student, name), grades in track(
             notebooks.items(), f"Feedback on {lesson}", len(notebooks)
         ):
@@ -78,8 +78,32 @@ class FeedbackPages:
         self._is_lesson, self._several = course.is_lesson(lesson), len(course.notebooks(lesson)) > 1
         self._show_rubric = Feedback(config=course.config).show_rubric
 
-    def page(self, graded: Lesson, student: str, grades: dict[str, Grade]) -> str:
+    @cached_property
+    def notebooks(self) -> dict[tuple[str, str], dict[str, Grade]]:
+        return graded_notebooks(self._course, self._gradebook, self._lesson)
+
+    def for_all(self, students: list[str]) -> dict[str, str] | None:
+        """Pages, by notebook, that are as true of one of these students as of another, if there are any."""
+        course, found = self._course, []
+        for student in students:
+            pages = {}
+            for name in course.notebooks(self._lesson):
+                if grades := self.notebooks.get((student, name)):
+                    graded = as_lesson(
+                        read_graded(course.autograded(student, self._lesson, name)), name
+                    )
+                    pages[name] = self.page(graded, student, grades, students)
+            found.append(pages)
+        return found[0] if found[0] and all(pages == found[0] for pages in found) else None
+
+    def page(
+        self, graded: Lesson, student: str, grades: dict[str, Grade], readers: Sequence[str] = ()
+    ) -> str:
         result, mark = Result.stored_in(graded.notebook), self.marks.get(student)
+        # One member's extension is no business of the others'.
+        before_penalty = len({self.marks[each].penalty for each in readers}) > 1
+        if mark and before_penalty:
+            mark = replace(mark, total=mark.score, penalty=0)
         comments = self._comments.get(next(iter(grades.values())).submission_id, {})
         code = {name: cell.source for name, cell in graded.answers().items()}
         exercises = {each.name: each for each in result.exercises}
@@ -94,7 +118,8 @@ class FeedbackPages:
             "feedback.html",
             title=graded.title if self._is_lesson else f"{self._lesson}: {graded.name}",
             whole=self._lesson if self._several else None,
-            student=student,
+            student=", ".join(readers) or student,
+            before_penalty=before_penalty,
             mark=mark,
             resubmitted=mark and RESUBMITTED in mark.outdated,
             extra=sum(grade.extra or 0 for grade in grades.values() if grade.score is not None),
@@ -156,6 +181,6 @@ class FeedbackExporter(Exporter):
         )
         course = Course(Path(self.config.CourseDirectory.root))
         with course.gradebook() as gradebook:
-            grades = by_notebook(read_grades(gradebook, lesson, student=student))[student, name]
             pages = FeedbackPages(course, gradebook, lesson, student)
+            grades = by_notebook(read_grades(gradebook, lesson, student=student))[student, name]
             return pages.page(Lesson(name, nb), student, grades), resources

@@ -41,6 +41,7 @@ _cleaner = nh3.Cleaner(
         "a": {"href"},
         "img": {"src", "alt"},
         "ol": {"start"},
+        "span": {"title"},
     },
     allowed_classes={"span": {"absent", "formula"}},
     set_tag_attribute_values={"a": {"target": "_blank"}},
@@ -68,7 +69,7 @@ def _maths(tex: str, display: bool) -> str:
         tree = convert_to_element(tex, display="block" if display else "inline")
         for element in tree.iter():
             element.text = element.text and unescape(element.text)
-        return f'<span class="formula">{tostring(tree, encoding="unicode")}</span>'
+        return f'<span class="formula" title="{escape(tex)}">{tostring(tree, encoding="unicode")}</span>'
     except Exception:  # the converter has an error class for each fault
         return f"<code>{escape(tex)}</code>"
 

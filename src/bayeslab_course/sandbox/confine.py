@@ -2,7 +2,9 @@
 
 import ctypes
 import os
+import pwd
 import resource
+import signal
 import socket
 import struct
 import sys
@@ -17,7 +19,7 @@ import psutil
 from bayeslab_course.sandbox import landlock, seccomp
 from bayeslab_course.sandbox.policy import FILE_MEGABYTES
 
-PR_SET_NO_NEW_PRIVS, CAPABILITY_VERSION = 38, 0x20080522
+PR_SET_PDEATHSIG, PR_SET_NO_NEW_PRIVS, CAPABILITY_VERSION = 1, 38, 0x20080522
 NO_LANDLOCK = "it can read and change your files, the solutions included, because Landlock {}"
 NO_SECCOMP = "it can use the network and start programs, because the seccomp filter {}"
 
@@ -27,18 +29,29 @@ class Protections:
     files: list[landlock.Rule] | None = None
     calls: bool = False
     gaps: tuple[str, ...] = ()  # what is lost, and why
+    user: pwd.struct_passwd | None = None
 
     def apply(self, scratch: Path) -> None:
         """Confine this process, for good."""
         libc = ctypes.CDLL(None)
-        if self.files is not None or self.calls:
-            libc.prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        libc.prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
         if self.files is not None:
             landlock.restrict_files(self.files, scratch)
+        if self.user:
+            _become(self.user, scratch)
+        libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # after the change of user, which clears it
         if self.files is not None or self.calls:
             libc.capset(struct.pack("Ii", CAPABILITY_VERSION, 0), bytes(24))  # in case of root
         if self.calls:
             seccomp.restrict_calls()
+
+
+def _become(user: pwd.struct_passwd, scratch: Path) -> None:
+    for path in (scratch, *scratch.rglob("*")):
+        os.chown(path, user.pw_uid, user.pw_gid, follow_symlinks=False)
+    os.setgroups([])
+    os.setgid(user.pw_gid)
+    os.setuid(user.pw_uid)
 
 
 def working_protections(course: Path) -> Protections:

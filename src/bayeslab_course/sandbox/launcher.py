@@ -120,7 +120,7 @@ class ForkingLauncher(Launcher):
         self._lock = threading.Lock()
         self._gaps: tuple[str, ...] | None = None
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        arguments = spec.course, str(spec.isolated), *spec.imports
+        arguments = spec.course, str(spec.isolated), spec.user, *spec.imports
         with theirs:
             self._parent = self._python("parent", *arguments, stdin=theirs)
 

@@ -3,30 +3,32 @@
 Workers inherit its memory, so it is never given a solution, a test or a submission.
 """
 
-import ctypes
 import gc
 import json
 import os
+import pwd
 import shutil
 import signal
 import socket
 import sys
 import traceback
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
 from bayeslab_course.sandbox import worker
 from bayeslab_course.sandbox.confine import Protections, limit_resources, working_protections
 
-PR_SET_PDEATHSIG = 1
 
-
-def main(course: str, isolated: str, *imports: str) -> None:
+def main(course: str, isolated: str, user: str, *imports: str) -> None:
     control = socket.socket(fileno=os.dup(0))
     worker.prepare(list(imports))
     protections = Protections(gaps=("isolation is turned off",))
     if isolated == "True":
         protections = working_protections(Path(course))
+    if user:
+        protections = replace(protections, user=pwd.getpwnam(user))
+        Path.cwd().chmod(0o711)  # the workers' folders are in it
     control.send(json.dumps(protections.gaps).encode())
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.collect()
@@ -46,7 +48,6 @@ def _become_worker(
     connection: socket.socket, request: dict[str, Any], protections: Protections
 ) -> NoReturn:
     try:
-        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         os.setsid()
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         signal.signal(signal.SIGINT, signal.default_int_handler)

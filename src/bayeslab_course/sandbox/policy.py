@@ -28,6 +28,7 @@ class SandboxSpec:
     course: str  # the folder to keep out of reach
     imports: tuple[str, ...]  # "module", "module:name" or "module:function()", loaded once for all
     isolated: bool = True
+    user: str = ""  # whom workers become, if the grader is root
 
 
 class GraderFault(Exception):

@@ -1,0 +1,37 @@
+"""Who handed in together. Each member has a copy of the work, and their own rows in the gradebook."""
+
+from collections.abc import Iterable, Iterator
+
+from bayeslab_course.course.folder import Course
+from bayeslab_course.course.state import recall, remember
+
+
+class Groups:
+    """One lesson's groups."""
+
+    def __init__(self, course: Course, lesson: str) -> None:
+        self._course, self._name = course, f"groups/{lesson}"
+        self._of = {
+            student: tuple(group)
+            for group in recall(course, self._name).get("groups", ())
+            for student in group
+        }
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        return iter(sorted(set(self._of.values())))
+
+    def of(self, student: str) -> tuple[str, ...]:
+        """The student and any partners, in the order of their ids."""
+        return self._of.get(student, (student,))
+
+    def form(self, students: Iterable[str]) -> None:
+        """These leave any other group. One student alone is in none."""
+        members = set(students)
+        rests = [tuple(s for s in group if s not in members) for group in self]
+        self._of = {
+            s: group for group in [*rests, tuple(sorted(members))] if group[1:] for s in group
+        }
+
+    def save(self) -> None:
+        groups = [list(group) for group in self]
+        remember(self._course, self._name, {"groups": groups} if groups else {})

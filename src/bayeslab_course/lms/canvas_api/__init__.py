@@ -1,0 +1,1 @@
+"""Canvas with no zips: its REST API."""

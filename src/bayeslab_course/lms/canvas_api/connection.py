@@ -1,0 +1,185 @@
+"""Reaches one Canvas assignment, with the patience and the time limits that canvasapi lacks."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+import requests
+from canvasapi import exceptions
+from canvasapi.course import Course as CanvasCourse
+from canvasapi.requester import Requester
+from requests.adapters import HTTPAdapter
+
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.common.wording import some
+from bayeslab_course.course import Course
+from bayeslab_course.course.state import recall, remember
+from bayeslab_course.lms.archive import MOST_MEGABYTES, Unusable
+from bayeslab_course.lms.people import squash
+from bayeslab_course.lms.write_marks import other_titles
+
+TOKEN_VARIABLE = "CANVAS_API_TOKEN"
+TIMEOUT = 30.0  # seconds without a byte
+PAUSES = (1.0, 2.0, 4.0, 8.0, 16.0, 32.0)  # seconds, between tries
+TRIES_AFTER_A_FAULT = 3
+PAGE = re.compile(
+    r"(?P<site>https?://[^/@\s]+)(?:/api/v1)?/courses/(?P<course>\d+)(?:/assignments/(?P<assignment>\d+))?"
+)
+
+
+class _Patient(HTTPAdapter):
+    def send(
+        self, request: requests.PreparedRequest, *args: Any, **options: Any
+    ) -> requests.Response:
+        # A throttled call did nothing. After any other fault, a comment may have been added all the same.
+        repeatable = not (request.method == "PUT" and "comment" in str(request.body))
+        options["timeout"], faults = TIMEOUT, 0
+        for pause in PAUSES:
+            may_repeat = repeatable and faults + 1 < TRIES_AFTER_A_FAULT
+            try:
+                response = super().send(request, *args, **options)
+            except (requests.Timeout, requests.ConnectionError):
+                if not may_repeat:
+                    raise
+                faults += 1
+            else:
+                if not _is_throttled(response):
+                    if response.status_code < 500 or not may_repeat:
+                        return response
+                    faults += 1
+                response.close()
+            time.sleep(pause)
+        return super().send(request, *args, **options)
+
+
+def _is_throttled(response: requests.Response) -> bool:
+    return response.status_code == 429 or (
+        response.status_code == 403 and "Rate Limit Exceeded" in response.text
+    )
+
+
+class _Requester(Requester):
+    def __init__(self, site: str, token: str) -> None:
+        super().__init__(site, token)
+        for scheme in ("http://", "https://"):
+            self._session.mount(scheme, _Patient())
+
+    def download(self, address: str) -> bytes:
+        """The token goes only to Canvas itself; requests drops it if that redirects elsewhere."""
+        is_canvas = urlsplit(address)[:2] == urlsplit(self.original_url)[:2]
+        headers = {"Authorization": f"Bearer {self.access_token}"} if is_canvas else {}
+        with self._session.get(address, headers=headers, stream=True) as response:
+            if not response.ok:
+                raise Unusable(
+                    f"Canvas would not give it (status {response.status_code}); pull again"
+                )
+            content = bytearray()
+            for chunk in response.iter_content(2**20):
+                content += chunk
+                if len(content) > MOST_MEGABYTES * 1e6:
+                    raise Unusable(f"it has over {MOST_MEGABYTES} MB")
+        return bytes(content)
+
+
+@dataclass(frozen=True)
+class Link:
+    requester: _Requester
+    course: CanvasCourse
+    assignment: Any
+    address: str
+
+
+@contextmanager
+def linked(course: Course, lesson: str, url: str | None) -> Iterator[Link]:
+    """`url` is the page of the assignment or of the course. It is remembered."""
+    known = recall(course, "canvas")
+    page = PAGE.match(
+        (url or known.get("lessons", {}).get(lesson) or known.get("course", "")).strip()
+    )
+    if not page:
+        raise CourseError(
+            "Give the address of the assignment's page in Canvas, as in "
+            "--url https://canvas.example.edu/courses/12/assignments/345."
+        )
+    site, token = page["site"], os.environ.get(TOKEN_VARIABLE, "").strip()
+    if site.startswith("http:") and urlsplit(site).hostname not in ("localhost", "127.0.0.1"):
+        raise CourseError("That address would send your token unencrypted. Begin it with https://.")
+    if not re.fullmatch(r"[!-~]+", token):
+        raise CourseError(
+            f"Put your Canvas token, and nothing else, in the environment variable {TOKEN_VARIABLE}. "
+            "Canvas makes one under Account > Settings > New Access Token."
+        )
+    with explained(site):
+        requester = _Requester(site, token)
+        theirs = CanvasCourse(requester, {"id": int(page["course"])})
+        number = page["assignment"] or _assignment_titled(
+            theirs, [lesson, *other_titles(course, lesson)]
+        )
+        assignment = theirs.get_assignment(number, override_assignment_dates=False)
+        if getattr(assignment, "anonymize_students", False):
+            raise CourseError(
+                "Canvas hides who handed in this assignment. Use its download and `bayeslab collect`."
+            )
+        base = f"{site}/courses/{page['course']}"
+        address, lessons = f"{base}/assignments/{number}", known.get("lessons", {})
+        if url and (
+            other := next((n for n, a in lessons.items() if a == address and n != lesson), None)
+        ):
+            raise CourseError(
+                f"That assignment is {other}'s. Give the address of {lesson}'s, or give {other} another."
+            )
+        remember(course, "canvas", {"course": base, "lessons": lessons | {lesson: address}})
+        yield Link(requester, theirs, assignment, address)
+
+
+def _assignment_titled(course: CanvasCourse, titles: list[str]) -> int:
+    assignments = list(course.get_assignments())
+    found = [each for each in assignments if squash(each.name) in set(map(squash, titles)) - {""}]
+    if len(found) != 1:
+        raise CourseError(
+            f"Cannot tell which of Canvas's assignments ({some(each.name for each in assignments)}) is "
+            f"{titles[0]}. Give the address of its page with --url."
+        )
+    return found[0].id
+
+
+@contextmanager
+def explained(site: str) -> Iterator[None]:
+    """Nothing of Canvas's reply is quoted, since it could repeat the token."""
+    again = "Run the command again: it goes on from where it stopped."
+    try:
+        yield
+    except exceptions.InvalidAccessToken:
+        raise CourseError(
+            f"Canvas does not accept the token in {TOKEN_VARIABLE}. Make a new one."
+        ) from None
+    except (exceptions.Unauthorized, exceptions.Forbidden, exceptions.RateLimitExceeded) as error:
+        if "Rate Limit Exceeded" in str(error):
+            raise CourseError(
+                f"Canvas is limiting the rate of calls. Wait a few minutes. {again}"
+            ) from None
+        raise CourseError(
+            "The token is valid, but its owner lacks permission for this. Use that of a teacher who may "
+            "edit this course's grades, and check that the assignment is published."
+        ) from None
+    except exceptions.ResourceDoesNotExist:
+        raise CourseError(
+            f"{site} has no such course, assignment or student. Check --url."
+        ) from None
+    except requests.Timeout:
+        raise CourseError(f"{site} did not answer within {TIMEOUT:g} seconds. {again}") from None
+    except requests.JSONDecodeError:
+        raise CourseError(f"{site} does not answer as Canvas does. Check --url.") from None
+    except requests.RequestException as error:
+        raise CourseError(
+            f"The connection to {site} failed ({type(error).__name__}). {again}"
+        ) from None
+    except exceptions.CanvasException as error:
+        raise CourseError(
+            f"Canvas could not do what was asked ({type(error).__name__}). {again}"
+        ) from None

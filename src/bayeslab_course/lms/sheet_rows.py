@@ -1,0 +1,85 @@
+"""Which student each row of a sheet is, and what the row says of their work."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.course import Course
+from bayeslab_course.course.state import recall
+from bayeslab_course.lms.roster import Roster
+from bayeslab_course.lms.sheet import Sheet
+from bayeslab_course.lms.tables import Row
+from bayeslab_course.lms.times import parse_time
+
+
+def rows_by_student(sheet: Sheet, roster: Roster, placed: dict[str, str]) -> dict[str, Row]:
+    """`placed` is how the lesson's download was matched. A student whom two rows could be gets neither."""
+    people, claims = list(sheet.people()), defaultdict(list)
+    for (row, person), matched in zip(people, roster.match([p for _, p in people]), strict=True):
+        owner = sheet.system.owner_of_row(sheet, row)
+        earlier = placed.get(owner.key) if owner else None
+        if matched and earlier and matched != earlier and not roster.by_key(person):
+            continue
+        if student := matched or earlier:
+            claims[student].append(row)
+    return {
+        student: rows[0]
+        for student, rows in claims.items()
+        if all(r.cells == rows[0].cells for r in rows)
+    }
+
+
+def lessons_of(course: Course, sheet: Sheet) -> list[str]:
+    """Those whose download had this sheet's participants."""
+    keys = {
+        owner.key for row, _ in sheet.people() if (owner := sheet.system.owner_of_row(sheet, row))
+    }
+    return [name for name in course.assignments() if keys & recall(course, f"placed/{name}").keys()]
+
+
+def require_lesson(course: Course, sheet: Sheet, lesson: str) -> None:
+    if (found := lessons_of(course, sheet)) and lesson not in found:
+        raise CourseError(
+            f"{sheet.path} is the sheet of {found[0]}, not of {lesson}. Download that of {lesson}."
+        )
+
+
+@dataclass
+class Listed:
+    """What the LMS says of the students' latest work, apart from the files."""
+
+    times: dict[str, datetime] = field(default_factory=dict)
+    late: dict[str, bool] = field(default_factory=dict)
+    deadlines: dict[str, datetime] = field(default_factory=dict)
+    drafts: list[str] = field(default_factory=list)
+    unread_deadlines: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def in_sheet(cls, sheet: Sheet, rows: dict[str, Row], zone: tzinfo) -> "Listed":
+        listed = cls()
+
+        def read(text: str, row: Row, end_of_day: bool = False) -> datetime | None:
+            try:
+                return parse_time(text, zone, end_of_day)
+            except ValueError as cause:
+                listed.notes.append(
+                    f"{sheet.path.name}, line {row.line}: the time {text!r} {cause}, so it was not "
+                    "used. Write it as 2026-01-30 15:30."
+                )
+                return None
+
+        for student, row in rows.items():
+            status = sheet.system.status(sheet, row)
+            deadlines = [read(text, row, end_of_day=True) for text in status.deadlines]
+            if None in deadlines:
+                listed.unread_deadlines.append(student)
+            elif deadlines:
+                listed.deadlines[student] = max(filter(None, deadlines))
+            if status.time and (time := read(status.time, row)):
+                listed.times[student] = time
+            if status.late is not None:
+                listed.late[student] = status.late
+            listed.drafts += [student] * status.draft
+        return listed

@@ -1,0 +1,220 @@
+"""Moodle: its downloads, its grading worksheet in any language, and its feedback zip."""
+
+import re
+from dataclasses import replace
+
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.lms.archive import Entry
+from bayeslab_course.lms.people import Person, safe_name, squash
+from bayeslab_course.lms.sheet import EMAIL, TITLES, Sheet, titled_columns
+from bayeslab_course.lms.systems.base import (
+    GradeColumn,
+    Status,
+    System,
+    Wanted,
+    column_for,
+    decimal_mark,
+)
+from bayeslab_course.lms.tables import Row, number_in
+from bayeslab_course.lms.uploads import Download, Owner, Upload
+
+FILE = re.compile(
+    r"(?:.*?/)??(?P<name>[^/]+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?/?(?P<file>.*)"
+)
+PARTICIPANT = re.compile(r"\D+?(\d+)")
+WORKSHEET = TITLES | {
+    "participant": "identifier",
+    "status": "status statut estado stato статус",
+    "due": "duedate",
+    "grade": "grade",
+    "maximum": "maximumgrade",
+    "changeable": "gradecanbechanged",
+    "time": "lastmodifiedsubmission",
+    "online_text": "onlinetext",
+}
+# In any language, an extension is the only part of the status that has a date.
+EXTENSION = re.compile(r"[:：]\s*((?:(?! - ).)*\d{4}(?:(?! - ).)*)")
+DRAFT = re.compile(r"(?i)\b(draft|entwurf|brouillon|borrador|bozza|rascunho|concept|черновик)\b")
+TIME_OR_NONE = re.compile(r"-?|(?=.*\d{4})(?=.*\d[:.h]\d\d)\S.{8,60}")
+
+
+class Moodle(System):
+    name = "Moodle"
+    sheet_name = "Moodle's grading worksheet"
+    sheet_is_for_one_lesson = True
+    upload_advice = (
+        "Upload it before any feedback zip: Moodle skips a row that has changed since the download."
+    )
+    feedback_advice = (
+        "Upload the worksheet first, and then this with Upload multiple feedback files in a zip."
+    )
+
+    def uploads(self, entries: list[Entry], download: Download) -> list[Upload]:
+        sheet, owners, uploads = download.sheet, {}, []
+        people = sheet.people() if sheet and sheet.system is self else ()
+        listed = {
+            _participant(sheet, row): (sheet.get(row, "group"), person)
+            for row, person in people
+            if sheet
+        }
+        groups = {squash(group) for group, _ in listed.values()}
+        for entry in entries:
+            if found := FILE.fullmatch(entry.name):
+                if (key := (found["id"] or "", found["name"])) not in owners:
+                    owners[key] = self._owner(*key, listed, groups, download)
+                uploads.append(Upload(entry, owners[key], found["file"], address=owners[key].id))
+        return uploads
+
+    def _owner(
+        self,
+        number: str,
+        name: str,
+        listed: dict[str, tuple[str, Person]],
+        groups: set[str],
+        download: Download,
+    ) -> Owner:
+        if not number:
+            return Owner(self, name, name, doubt="it is the work of students who are in no group")
+        owner = self._named(number, name)
+        group, person = listed.get(number, ("", Person()))
+        # Older versions put the group's name before each member's.
+        splits = [(name[:at], name[at + 1 :]) for at, letter in enumerate(name) if letter == "-"]
+        for prefix, rest in splits:
+            if group and squash(prefix) == squash(group):
+                member = self._named(number, rest)
+                return replace(
+                    member, person=person if person.label else member.person, group=group
+                )
+        if squash(name) in groups - {
+            ""
+        }:  # the number is the group's, and may equal a participant's
+            return Owner(self, number, name, group=name, doubt="its group's name is not certain")
+        if person.label and (not owner.name or person.same_name(owner.person)):
+            return replace(owner, person=person)
+        if person.label and not groups - {""}:
+            raise CourseError(
+                f"Participant {number} is {name} in the download but {person.label} in the sheet. "
+                "Download both from the same assignment."
+            )
+        for prefix, rest in [] if download.roster.namesakes(owner.person) else splits:
+            if download.roster.namesakes(Person.named(rest)):
+                return replace(self._named(number, rest), group=prefix, team=prefix)
+        return replace(owner, group=name)
+
+    def _named(self, number: str, name: str) -> Owner:
+        if name.rstrip(" 0123456789") in ("Participant", ""):
+            return Owner(self, number, "", Person(keys={"id": f"anon-{number}"}))
+        return Owner(self, number, name, Person.named(name))
+
+    def columns(self, header: list[str], rows: list[Row]) -> dict[str, int]:
+        columns = titled_columns(header, WORKSHEET)
+        if not ("participant" in columns and columns.keys() & {"grade", "maximum", "time"}):
+            ordered = _columns_by_order(rows, columns.get("status"))
+            columns = columns | ordered if ordered else {}
+        columns.pop("id", None)  # the participant's number belongs to one assignment
+        return columns
+
+    def is_student(self, sheet: Sheet, row: Row) -> bool:
+        return bool(_participant(sheet, row))
+
+    def owner_of_row(self, sheet: Sheet, row: Row) -> Owner:
+        return self._named(_participant(sheet, row), sheet.get(row, "name"))
+
+    def status(self, sheet: Sheet, row: Row) -> Status:
+        text = sheet.get(row, "status") or " - ".join(
+            cell for cell in row.cells[2 : sheet.columns.get("grade", 0)] if " - " in cell
+        )
+        deadlines = [sheet.get(row, "due").strip("-"), *EXTENSION.findall(text)]
+        return replace(
+            super().status(sheet, row),
+            deadlines=tuple(filter(None, deadlines)),
+            draft=bool(DRAFT.search(text)),
+        )
+
+    def grade_column(self, sheet: Sheet, wanted: Wanted) -> GradeColumn:
+        index, top = sheet.columns.get("grade"), sheet.columns.get("maximum")
+        if wanted.column:
+            index = column_for(sheet, wanted, dict(enumerate(sheet.header[:-1])))
+            top = top if index == sheet.columns.get("grade") or index is None else index + 1
+        if index is None or top is None:
+            raise CourseError(
+                f"{sheet.path} has no grade in points with its maximum beside it. Set the assignment's grade "
+                "type to Point, and download the worksheet again, or name the grade's column with --column."
+            )
+        return GradeColumn(
+            index,
+            lambda row: sheet.maximum(row, top),
+            lambda row: (
+                sheet.get(row, "changeable").lower() in ("no", "nein", "non", "nee", "não", "нет")
+            ),
+            decimal_mark([row.cells[top] for row in sheet.rows]),
+            is_capped=True,
+        )
+
+    def is_uploader(self, upload: Upload, student: Person, download: Download) -> bool:
+        """A group's folder looks like a student's, but its number would reach someone else."""
+        owner = upload.owner
+        if not owner.name:
+            return student.keys.get("id") == f"anon-{owner.id}"
+        alone = len(download.roster.namesakes(owner.person)) == 1 and bool(student.keys)
+        return download.roster.imported and alone and owner.person.same_name(student)
+
+    def feedback_files(self, address: str, pages: dict[str, str]) -> dict[str, bytes]:
+        # Moodle ignores the name, but splits the folder's name at underscores.
+        folder = f"Participant_{address}_assignsubmission_file_"
+        names = {
+            name: "feedback" if len(pages) == 1 else f"feedback-{safe_name(name)}" for name in pages
+        }
+        return {f"{folder}/{names[name]}.html": page.encode() for name, page in pages.items()}
+
+
+def _participant(sheet: Sheet, row: Row) -> str:
+    found = PARTICIPANT.fullmatch(sheet.get(row, "participant"))
+    return found[1] if found else ""
+
+
+def _columns_by_order(rows: list[Row], status: int | None) -> dict[str, int]:
+    """Titles are translated, but the order is fixed. The landmark is a yes or no with two times after it."""
+    values = [
+        {cell.strip() for cell in column}
+        for column in zip(*(row.cells for row in rows), strict=True)
+    ]
+    if len(values) < 7 or not all(map(PARTICIPANT.fullmatch, values[0])):
+        return {}
+    times = [all(map(TIME_OR_NONE.fullmatch, each)) for each in values] + [False]
+    dated = [is_time and "" not in each for is_time, each in zip(times, values, strict=False)] + [
+        False
+    ]
+    landmarks = [
+        at
+        for at in range(4, len(values) - 2)
+        if len(values[at]) <= 2
+        and all(0 < len(word) < 8 and not re.search(r"[\d-]", word) for word in values[at])
+        and dated[at + 1]
+        and (dated[at + 2] or dated[at + 3])
+    ]
+    if len(landmarks) != 1:
+        return {}
+    at = landmarks[0]
+    found = {"participant": 0, "changeable": at, "time": at + 1} | (
+        {} if dated[at + 2] else {"online_text": at + 2}
+    )
+    for top in (at - 2, at - 1):  # the marking workflow's state may stand between
+        if len(values[top]) == 1 and number_in(min(values[top])):
+            found |= {"grade": top - 1, "maximum": top}
+    grade = found.get("grade", at - 2)
+    found |= {"name": 1} if grade > 2 and status != 1 else {}
+    if addresses := [i for i in range(grade) if any(map(EMAIL.fullmatch, values[i]))]:
+        found["email"] = addresses[0]
+    # Where there are overrides, the status is followed by three dates. The group comes next.
+    dates = next(
+        (i for i in range(grade - 3, 2, -1) if all(times[i : i + 3]) and values[i + 1] - {"", "-"}),
+        None,
+    )
+    group = grade if status is None else status + 1
+    if dates:
+        found["due"], group = dates + 1, dates + 3
+    return found | ({"group": group} if group < grade and not times[group] else {})
+
+
+SYSTEM = Moodle()

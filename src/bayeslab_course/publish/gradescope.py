@@ -1,0 +1,47 @@
+"""`bayeslab gradescope`: the grader, one lesson and the course's settings, as Gradescope's autograder."""
+
+import json
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from bayeslab_course.common.files import write_atomically, zipped
+from bayeslab_course.course.folder import CONFIG_FILE, Course
+from bayeslab_course.course.lesson import Role, points
+from bayeslab_course.intake.template import assignment_for
+from bayeslab_course.publish.files import (
+    filled_in,
+    read_tree,
+    require_zip,
+    requirements,
+    students_package,
+)
+
+
+def write_autograder(course: Course, lesson: str, target: Path) -> float:
+    """Returns the automatic points."""
+    require_zip(target)
+    templates = assignment_for(course, lesson).templates
+    # The same versions as here, so that a borderline answer is judged alike.
+    pinned = [f"{name}=={metadata.version(name)}" for name in requirements()]
+    files = filled_in(
+        "gradescope_files", python="{}.{}".format(*sys.version_info), pinned=json.dumps(pinned)
+    )
+    files["package/pyproject.toml"] = files.pop("pyproject.toml")
+    files |= students_package("package/src") | read_tree(
+        Path(__file__).parents[1], "package/src/bayeslab_course"
+    )
+    files |= read_tree(course.source(lesson).parent, f"course/source/{lesson}")
+    # nbgrader's headers and test templates lie beside the assignments.
+    shared = [
+        course.root / CONFIG_FILE,
+        course.root / "autotests.yml",
+        *(course.root / "source").glob("[!.]*"),
+    ]
+    files |= {
+        f"course/{p.relative_to(course.root).as_posix()}": p.read_bytes()
+        for p in shared
+        if p.is_file()
+    }
+    write_atomically(target, zipped(files))
+    return sum(points(test) for template in templates for test in template.graded.cells(Role.TEST))
