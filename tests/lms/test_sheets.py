@@ -265,3 +265,15 @@ def test_a_workbook_keeps_zeros_and_times_and_is_not_guessed(enrolled, tmp_path)
     assert read_sheet(tmp_path / "a.xlsx").rows[0].cells == ["007", "2026-01-30 15:30:00"]
     with pytest.raises(CourseError, match="Part 0, Part 1"):
         read_sheet(workbook(tmp_path / "b.xlsx", [["id"], ["a"]], [["id"], ["b"]]))
+
+
+def test_columns_in_another_order(course, give, export, tmp_path):
+    with pytest.raises(CourseError, match="title them Identifier"):
+        import_roster(
+            course, lms.write_csv(tmp_path / "s.csv", [row[::-1] for row in cells(GERMAN)])
+        )
+    import_roster(
+        course, sheet := lms.write_csv(tmp_path / "s.csv", [row[::-1] for row in cells(CANVAS)])
+    )
+    give({"s1": (8, 1)})
+    assert export(sheet, "Bayes theorem (9001)")[0][1] == "90"

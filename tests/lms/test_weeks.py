@@ -4,6 +4,7 @@ s01 and s02 are a group, and two days late; s02 has an extension. s03 is a day l
 and s05 nothing.
 """
 
+import html
 import io
 import json
 import zipfile
@@ -98,7 +99,7 @@ def test_canvas(course, tmp_path):
     nbformat.validate(json.loads(back[ours]))
     text = "".join(cell.source for cell in nbformat.reads(back[ours].decode(), 4).cells)
     assert (
-        "Words of the group: $x_1&lt;a$" in text
+        "Words of the group: $x_1<a$" in html.unescape(text)
         and "19 / 22" in text
         and "before any penalty" in text
     )

@@ -3,6 +3,9 @@
 import nbformat
 from bs4 import BeautifulSoup, Tag
 
+# Jupyter looks for TeX in a cell's source before it reads the HTML, and would escape it twice.
+ENTITIES = str.maketrans({"\r": "", **{c: f"&#{ord(c)};" for c in "\n$\\`"}})
+
 
 def as_notebook(pages: list[str]) -> str:
     """A cell for each section. Each is one line of HTML, so none of a student's text is read as Markdown."""
@@ -12,7 +15,7 @@ def as_notebook(pages: list[str]) -> str:
         _for_jupyter(soup)
         for part in soup.select("body > *"):
             sections += [""] * (part.name in ("h1", "h2") and bool(sections[-1]))
-            sections[-1] += str(part).replace("\r", "").replace("\n", "&#10;")
+            sections[-1] += str(part).translate(ENTITIES)
     cells = [
         nbformat.v4.new_markdown_cell(f"<div>{html}</div>", id=f"part-{n}")
         for n, html in enumerate(sections)

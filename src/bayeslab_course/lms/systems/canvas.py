@@ -27,7 +27,7 @@ ASSIGNMENT = re.compile(
     r"_(?:(?P<number>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
 )
 QUIZ = re.compile(r"(?P<name>[\w-]*?)(?P<digits>\d+)_question_\d+_(?P<number>\d+)_(?P<file>.+)")
-ASSIGNMENT_NUMBER = re.compile(r"\s*\(\d+\)\s*$")
+ASSIGNMENT_NUMBER = re.compile(r"\s*[(（]\d+[)）]\s*$")
 POINTS_ROW = "    Points Possible"
 
 
@@ -120,11 +120,9 @@ class Canvas(System):
         titles = {
             index: ASSIGNMENT_NUMBER.sub("", title)
             for index, title in enumerate(sheet.header)
-            if index > max(sheet.columns.values()) and squash(title) != "section"
+            if index not in sheet.columns.values() and squash(title) != "section"
         }
-        points = next(
-            (r for r in sheet.rows if squash(POINTS_ROW) in map(squash, r.cells[:3])), None
-        )
+        points = next((r for r in sheet.rows if squash(POINTS_ROW) in map(squash, r.cells)), None)
         index, notes = column_for(sheet, wanted, titles), []
         mark = decimal_mark(points.cells if points else [])
         if index is None:

@@ -22,6 +22,9 @@ FILE = re.compile(
     r"(?:.*?/)??(?P<name>[^/]+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?/?(?P<file>.*)"
 )
 PARTICIPANT = re.compile(r"\D+?(\d+)")
+PARTICIPANT_IN_WORDS = re.compile(
+    r"(Teilnehmer|Participant|Partecipante|Deelnemer|Участник)\D{,5}\d+"
+)
 WORKSHEET = TITLES | {
     "participant": "identifier",
     "status": "status statut estado stato статус",
@@ -110,6 +113,14 @@ class Moodle(System):
         columns = titled_columns(header, WORKSHEET)
         if not ("participant" in columns and columns.keys() & {"grade", "maximum", "time"}):
             ordered = _columns_by_order(rows, columns.get("status"))
+            if not ordered and any(
+                PARTICIPANT_IN_WORDS.fullmatch(c) for row in rows[:1] for c in row.cells
+            ):
+                raise CourseError(
+                    "This is a worksheet of Moodle's whose columns cannot be told by their order. Download it "
+                    "again in English, or title them Identifier, Full name, Email address, Status, Grade, "
+                    "Maximum grade and Last modified (submission)."
+                )
             columns = columns | ordered if ordered else {}
         columns.pop("id", None)  # the participant's number belongs to one assignment
         return columns
