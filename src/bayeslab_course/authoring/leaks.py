@@ -20,12 +20,12 @@ def find_leaks(lesson: Lesson, text: str) -> list[str]:
         secrets = regions(cell.source, "SOLUTION") + regions(cell.source, "HIDDEN TESTS")
         if cell.metadata.nbgrader.get("solution") and not secrets:
             secrets = [cell.source]
-        if any(part in squeezed for secret in secrets for part in _telling_parts(secret)):
+        if any(part in squeezed for secret in secrets for part in telling_parts(secret)):
             leaks.append(f"the hidden part of {grade_id(cell)}")
     return leaks
 
 
-def _telling_parts(secret: str) -> list[str]:
+def telling_parts(secret: str) -> list[str]:
     """From each line on, the shortest run of whole lines that is long enough to tell."""
     lines = [
         _squeeze(line)

@@ -23,6 +23,7 @@ from bayeslab_course.reports.feedback import write_feedback
 from bayeslab_course.reports.report import write_report
 from bayeslab_course.reports.term import write_term_report
 from bayeslab_course.sandbox.launcher import close_launchers
+from bayeslab_course.similarity.report import write_similarity
 
 MARKER = ".made-by-bayeslab-demo"
 SKILLS = {
@@ -32,6 +33,12 @@ SKILLS = {
     "partly-3": 0.5,
     "partly-4": 0.3,
     "wrong": 0,
+}
+COPIED = {
+    "partly-2": "I was not sure at first, so I ran the cell five times with other seeds and wrote the numbers "
+    "on paper. They moved less than I had feared, which persuaded me that the pattern is no accident of one sample.",
+    "partly-4": "At first I was not sure, so I ran this cell five times with other seeds and noted the numbers "
+    "on paper. They moved less than I feared, which convinced me that the pattern is no accident of one sample.",
 }
 
 
@@ -50,6 +57,7 @@ def run_demo(folder: Path, only: str | None) -> None:
         summarise(grade(course, lesson, course.submitters(lesson)))
         close_launchers()
         write_feedback(course, lesson)
+        write_similarity(course, lesson)
         reports[lesson] = write_report(course, lesson)
     _print_marks(course, lessons)
     export_csv(course, course.root / "grades.csv")
@@ -57,6 +65,7 @@ def run_demo(folder: Path, only: str | None) -> None:
     say(f"\nGrade sheet:   {course.root / 'grades.csv'}")
     say(f"Feedback page: {course.feedback('partly-4', shown)}")
     say(f"Class report:  {reports[shown]}")
+    say(f"A copied pair: {course.similarity_page(shown)}")
     say(f"The term:      {write_term_report(course, lessons)}")
     command = "bayeslab" if shutil.which("bayeslab") else Path(sys.argv[0]).resolve()
     say(
@@ -78,6 +87,9 @@ def _fresh_course(folder: Path) -> Course:
 def _hand_in_class(course: Course, lesson: str) -> None:
     notebooks = sample_notebooks(course, lesson, list(SKILLS.values()))
     for student, notebook in zip(SKILLS, notebooks, strict=True):
+        if student in COPIED:
+            question = Lesson(lesson, notebook).cells(Role.WRITTEN)[-1]
+            question.source += f"\n\n{COPIED[student]}"
         hand_in(course, lesson, student, notebook)
     hand_in(course, lesson, "blank", Lesson.read(course.release(lesson)).notebook)
 

@@ -170,3 +170,24 @@ def report(lesson: AnyLesson = None) -> None:
             say(f"Wrote {write_report(course, name)}")
         if lesson is None:
             say(f"Wrote {write_term_report(course, names)}")
+
+
+@command
+def similarity(
+    lesson: OneLesson,
+    against: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="DIR", help="An earlier term's course or submissions."),
+    ] = None,
+) -> None:
+    """List the submissions that are unusually alike, in reports/. No mark is changed."""
+    course = Course.here()
+    name = course.lesson(lesson)
+    from bayeslab_course.reports.report import write_report
+    from bayeslab_course.similarity.report import write_similarity
+
+    with course.locked():
+        was_linked = course.similarity_page(name).exists()
+        say("\n".join(write_similarity(course, name, against or ())))
+        if not was_linked and (course.root / "reports" / f"{name}.html").exists():
+            write_report(course, name)

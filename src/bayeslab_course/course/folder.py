@@ -101,6 +101,9 @@ class Course:
     def feedback(self, student: str, lesson: str, notebook: str | None = None) -> Path:
         return self.root / "feedback" / student / lesson / f"{notebook or lesson}.html"
 
+    def similarity_page(self, lesson: str) -> Path:
+        return self.root / "reports" / f"{lesson}-similarity.html"
+
     def pass_on_exchange_files(self, student: str, lesson: str, folder: Path) -> None:
         for path in (self.submitted(student, lesson) / name for name in EXCHANGE_FILES):
             if path.is_file() and not path.is_symlink() and path.stat().st_size < 1000:

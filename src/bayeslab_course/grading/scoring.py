@@ -35,6 +35,8 @@ class Scorer:
         result = self._score(
             notebook, Result(notes, isolated=not verdicts.gaps, full=full), diagnoses
         )
+        returned = {grade_id(cell): verdicts.returned.get(cell.id, "") for cell in notebook.cells}
+        result.tests = [replace(test, returned=returned[test.id]) for test in result.tests]
         if result.notes:
             lines = "\n".join(f"{note.level}: {escape(note.text)}" for note in result.notes)
             summary = f"**Notes from the autograder**\n\n<pre>{lines}</pre>"

@@ -1,12 +1,13 @@
 """Judges one submission of a lesson: replays the recorded tests, compares, and diagnoses."""
 
+import hashlib
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from bayeslab import exercises
-from bayeslab.checking.failure import NOT_ATTEMPTED, Failure
+from bayeslab.checking.failure import NOT_ATTEMPTED, WRONG_VALUE, Failure
 from bayeslab.checking.rules import Rules
 from bayeslab_course.course.lesson import Role
 from bayeslab_course.intake.notes import flag, repair
@@ -169,6 +170,10 @@ class _Judge:
                 cause = trial.miss or failure
                 kind = next(iter(cause.error_types), "")
                 verdicts.diagnoses[test.id] = diagnose(name, code, cause.mistake, kind, cause.line)
+                if cause.mistake == WRONG_VALUE and failure.got:
+                    verdicts.returned[test.id] = hashlib.sha256(
+                        ascii(failure.got).encode()
+                    ).hexdigest()[:12]
                 if lacking and "NameError" in cause.error_types:
                     verdicts.diagnoses[test.id] = Diagnosis(
                         "missing-package", f"The answer {lacking[0]}."

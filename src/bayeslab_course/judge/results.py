@@ -24,6 +24,7 @@ class TestResult:
     points: float
     earned: float
     diagnosis: Diagnosis | None  # None if it earned all of its points
+    returned: str = ""  # the same for two answers with the same unexplained wrong result
 
     @classmethod
     def of(

@@ -14,6 +14,9 @@ class Verdicts:
 
     outputs: dict[str, list[Output]] = field(default_factory=dict)
     diagnoses: dict[str, Diagnosis] = field(default_factory=dict)
+    returned: dict[str, str] = field(
+        default_factory=dict
+    )  # a digest of a wrong result that no mistake explains
     notes: list[Note] = field(default_factory=list)
     gaps: tuple[str, ...] = ()  # in the isolation
 

@@ -75,6 +75,7 @@ def write_report(course: Course, lesson: str) -> Path:
         "report.html",
         title=sources[lesson].title if course.is_lesson(lesson) else lesson,
         lesson=lesson,
+        similarity=course.similarity_page(lesson),
         sortable=True,
         graded=len(marks),
         maximum=maximum,

@@ -1,0 +1,92 @@
+"""Short runs of tokens that survive new names, comments, layout and light rewording."""
+
+import builtins
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+from pygments.lexers import PythonLexer
+from pygments.token import Comment, Name, Number, String, Text
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+CODE_RUN = 8  # tokens
+WORD_RUN = 3
+NEAR = 2  # how far apart, in words that carry meaning, two may stand and still make a pair
+LONGEST_COMPARED = 20_000  # characters of one cell
+WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\d+(?:[.,]\d+)?|[^\W\d_]+")
+_lexer = PythonLexer(stripnl=False, ensurenl=False)
+
+
+@dataclass(frozen=True)
+class Fingerprints:
+    """Each fingerprint, with the stretches of the text that it stands for."""
+
+    code: dict[int, list[tuple[int, int]]]
+    prose: dict[int, list[tuple[int, int]]]
+
+
+Token = tuple[str, int, int]  # its text, its start and its end
+
+
+@lru_cache(maxsize=4096)
+def fingerprints(text: str, is_code: bool) -> Fingerprints:
+    """Code need not parse: it is read token by token. Its comments count as prose."""
+    text = text[:LONGEST_COMPARED]
+    tokens, words = _code_tokens(text) if is_code else ([], _words(text, 0))
+    found = Fingerprints({}, {})
+    for at in range(len(tokens) - CODE_RUN + 1):
+        run, names = tokens[at : at + CODE_RUN], dict[str, int]()
+        # A name counts only as "the first name in this run", "the second", and so on.
+        shape = tuple(names.setdefault(t, len(names)) if t[0] == "$" else t for t, _, _ in run)
+        found.code.setdefault(hash(shape), []).append((run[0][1], run[-1][2]))
+    for at in range(len(words) - WORD_RUN + 1):
+        run = words[at : at + WORD_RUN]
+        found.prose.setdefault(hash(tuple(word for word, _, _ in run)), []).append(
+            (run[0][1], run[-1][2])
+        )
+    telling = [word for word in words if word[0] not in ENGLISH_STOP_WORDS]
+    for at, first in enumerate(telling):
+        for second in telling[at + 1 : at + 1 + NEAR]:
+            found.prose.setdefault(hash((first[0], second[0])), []).extend([first[1:], second[1:]])
+    return found
+
+
+def _words(text: str, offset: int) -> list[Token]:
+    return [
+        (
+            unicodedata.normalize("NFKC", found[0]).casefold().removesuffix("s"),
+            offset + found.start(),
+            offset + found.end(),
+        )
+        if found[0].lower() not in ENGLISH_STOP_WORDS
+        else (found[0].lower(), offset + found.start(), offset + found.end())
+        for found in WORD.finditer(text)
+    ]
+
+
+def _code_tokens(code: str) -> tuple[list[Token], list[Token]]:
+    tokens, words, depth = list[Token](), list[Token](), 0
+    for start, kind, text in _lexer.get_tokens_unprocessed(code):
+        end, before = start + len(text), [token[0] for token in tokens[-2:]]
+        if kind in Comment or kind in String.Doc:
+            words += _words(text, start)
+        elif kind in Text or text == ";":
+            continue
+        elif kind in String:
+            tokens += [] if before[-1:] == ['""'] else [('""', start, end)]
+        elif kind in Number:
+            tokens.append((re.sub(r"\.0*$", "", text), start, end))
+        elif kind in Name:
+            is_attribute = before[-1:] == ["."] and before != ["self", "."]
+            is_keyword = depth > 0 and re.match(r"\s*=(?!=)", code[end : end + 4])
+            is_given = text == "self" or hasattr(builtins, text) and code[end : end + 1] == "("
+            tokens.append(
+                (text if is_attribute or is_keyword or is_given else f"${text}", start, end)
+            )
+        else:
+            depth += (text == "(") - (text == ")")
+            if text in ")]}" and before[-1:] == [","]:  # as a formatter leaves it
+                tokens.pop()
+            tokens.append((text, start, end))
+    return tokens, words

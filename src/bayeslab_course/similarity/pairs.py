@@ -1,0 +1,156 @@
+"""Pairs of submissions that share what few others wrote."""
+
+import math
+import statistics
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction import DictVectorizer
+
+from bayeslab_course.common.wording import count
+from bayeslab_course.similarity.findings import Finding, Match, Spans
+from bayeslab_course.similarity.fingerprints import fingerprints
+from bayeslab_course.similarity.work import Piece, Work
+
+# How many fingerprints, shared by two students alone, are enough to list them.
+ENOUGH = {"code": 60.0, "prose": 32.0}
+# Shared code counts in full only from this share of a piece's rare fingerprints on. Copied prose gets reworded.
+MOSTLY = {"code": 0.7, "prose": 0.35}
+SAME_WRONG_RESULT = 2.0  # multiplies the weight of shared code
+LARGEST_RING = 25  # what more students share is common, in any class. This keeps the work linear
+LEAST_SHOWN = 0.1
+
+Prints = dict[int, Spans]
+
+
+def compare(works: list[Work], known: Collection[int]) -> list[Finding]:
+    rarity = _Rarity(works, known)
+    found = []
+    for left, right in rarity.candidates():
+        # Earlier work comes last, so only `right` can be of another term.
+        if not works[left].is_earlier:
+            matches = sorted(rarity.matches(left, right), key=lambda match: -match.weight)
+            found.append(Finding(works[left].students, works[right].students, matches))
+    return [finding for finding in found if finding.score >= 1]
+
+
+class _Rarity:
+    def __init__(self, works: list[Work], known: Collection[int]) -> None:
+        self._works = works
+        everything = [
+            [(piece, kind, prints) for piece in work.pieces for kind, prints in _prints(piece)]
+            for work in works
+        ]
+        self._writers = Counter(
+            key for own in everything for key in {k for _, _, prints in own for k in prints}
+        )
+        self._results = Counter(result for work in works for result in work.wrong_results.items())
+        self._most = min(LARGEST_RING, max(4, len(works) // 6))
+        # From 1 for two writers down to 0 just above the most.
+        self._weights = [
+            0,
+            1,
+            *(
+                math.log((self._most + 1) / n) / math.log((self._most + 1) / 2)
+                for n in range(2, self._most + 1)
+            ),
+        ]
+        self._rare = [
+            [
+                (
+                    piece,
+                    kind,
+                    {
+                        k: spans
+                        for k, spans in prints.items()
+                        if self._writers[k] <= self._most and k not in known
+                    },
+                )
+                for piece, kind, prints in own
+            ]
+            for own in everything
+        ]
+
+    def candidates(self) -> Iterator[tuple[int, int]]:
+        """Pairs whose shared fingerprints could be enough, found by one sparse product."""
+        rows = [
+            {
+                key: math.sqrt(
+                    self._weights[self._writers[key]]
+                    * (SAME_WRONG_RESULT if piece.name in work.wrong_results else 1)
+                    / ENOUGH[kind]
+                )
+                for piece, kind, prints in own
+                for key in prints
+                if self._writers[key] > 1
+            }
+            for work, own in zip(self._works, self._rare, strict=True)
+        ]
+        if any(rows):
+            table = DictVectorizer(sort=False, dtype=np.float32).fit_transform(rows)
+            shared = sparse.triu(table @ table.T, k=1, format="coo")
+            enough = shared.data >= 0.99
+            yield from zip(shared.row[enough].tolist(), shared.col[enough].tolist(), strict=True)
+
+    def matches(self, left: int, right: int) -> Iterator[Match]:
+        """Each of one's pieces with the other's that is most like it, wherever that was put."""
+        for piece, kind, own in self._rare[left]:
+            rivals = [
+                (other, theirs)
+                for other, other_kind, theirs in self._rare[right]
+                if other_kind == kind
+            ]
+            other, theirs = max(
+                rivals, key=lambda rival: len(own.keys() & rival[1].keys()), default=(piece, {})
+            )
+            if not (shared := own.keys() & theirs.keys()):
+                continue
+            share = self._weigh(shared) / min(self._weigh(own), self._weigh(theirs))
+            weight = self._weigh(shared) / ENOUGH[kind] * min(1, share / MOSTLY[kind]) ** 2
+            result = self._works[left].wrong_results.get(piece.name)
+            same_result = bool(
+                kind == "code"
+                and result
+                and result == self._works[right].wrong_results.get(other.name)
+                and self._results[piece.name, result] <= self._most
+            )
+            weight *= SAME_WRONG_RESULT if same_result else 1
+            if weight >= LEAST_SHOWN:
+                others = statistics.median_low(self._writers[key] for key in shared) - 2
+                spans = [[span for key in shared for span in each[key]] for each in (own, theirs)]
+                yield Match(
+                    piece,
+                    other,
+                    spans[0],
+                    spans[1],
+                    weight,
+                    _sentence(piece, kind, share, same_result, others),
+                )
+
+    def _weigh(self, keys: Collection[int]) -> float:
+        return sum(self._weights[self._writers[key]] for key in keys)
+
+
+def _prints(piece: Piece) -> list[tuple[str, Prints]]:
+    found = fingerprints(piece.text, piece.is_code)
+    return [
+        (kind, prints) for kind, prints in [("code", found.code), ("prose", found.prose)] if prints
+    ]
+
+
+def _sentence(piece: Piece, kind: str, share: float, same_result: bool, others: int) -> str:
+    what = (
+        "unusual code, apart from names and layout"
+        if kind == "code"
+        else "comments"
+        if piece.is_code
+        else "wording"
+    )
+    how_much = (
+        "the same" if share > 0.9 else "much of the same" if share > 0.35 else "some of the same"
+    )
+    result = ", and it gives the same wrong result" if same_result else ""
+    who = f"{count(others, 'other')} wrote the same" if others else "nobody else wrote that"
+    return f"In {piece.name} they have {how_much} {what}{result}; {who}."

@@ -1,0 +1,108 @@
+"""`bayeslab similarity`: a page and a table of the pairs that are worth a look."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, product
+from pathlib import Path
+
+from markupsafe import Markup, escape
+
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.common.files import write_atomically
+from bayeslab_course.common.wording import count, some
+from bayeslab_course.course import Course
+from bayeslab_course.course.groups import Groups
+from bayeslab_course.intake.template import assignment_for
+from bayeslab_course.lms.tables import for_spreadsheet
+from bayeslab_course.reports import render
+from bayeslab_course.similarity.findings import Finding, Spans
+from bayeslab_course.similarity.fingerprints import LONGEST_COMPARED, fingerprints
+from bayeslab_course.similarity.pairs import compare
+from bayeslab_course.similarity.secrets import compare_with_instructor
+from bayeslab_course.similarity.work import known_texts, read_class, read_earlier
+
+FEW_SUBMISSIONS = 20
+MOST_SHOWN = 200  # side by side; the table has them all
+
+
+@dataclass(frozen=True)
+class Comparison:
+    findings: list[Finding]  # the strongest first
+    compared: int
+    earlier: int
+    unread: list[str]
+
+    @property
+    def cautions(self) -> list[str]:
+        few = (
+            f"With fewer than {FEW_SUBMISSIONS} submissions there are too few to judge what is rare, so a "
+            "match may be only an ordinary answer. Add an earlier term with --against."
+        )
+        unread = f"Not compared, because no notebook could be read: {some(self.unread)}."
+        return [few] * (self.compared + self.earlier < FEW_SUBMISSIONS) + [unread] * bool(
+            self.unread
+        )
+
+
+def compare_class(course: Course, lesson: str, against: Sequence[Path] = ()) -> Comparison:
+    if not course.submitters(lesson):
+        raise CourseError(
+            f"Nothing is handed in for {lesson}. Run `bayeslab collect {lesson} DOWNLOAD` first."
+        )
+    for folder in against:
+        if course.submitted("", "").resolve().is_relative_to(folder.resolve()):
+            raise CourseError(
+                f"{folder} holds this term's own work. Give --against an earlier term's folder."
+            )
+    templates = assignment_for(course, lesson).templates
+    earlier = [work for folder in against for work in read_earlier(folder, lesson, templates)]
+    works, unread = read_class(course, lesson, templates)
+    prints = [fingerprints(text, is_code) for text, is_code in known_texts(course, templates)]
+    known, groups = (
+        {key for each in prints for key in (*each.code, *each.prose)},
+        Groups(course, lesson),
+    )
+    pairs = [
+        f for f in compare(works + earlier, known) if f.others[0] not in groups.of(f.students[0])
+    ]
+    findings = sorted(
+        pairs + compare_with_instructor(works, templates),
+        key=lambda f: (-f.score, f.students, f.others),
+    )
+    return Comparison(findings, len(works), len(earlier), unread)
+
+
+def write_similarity(course: Course, lesson: str, against: Sequence[Path] = ()) -> list[str]:
+    """Returns what to tell the instructor."""
+    found, page = compare_class(course, lesson, against), course.similarity_page(lesson)
+    rows = [
+        [student, other, f"{finding.score:.1f}", finding.reason]
+        for finding in found.findings
+        for student, other in product(finding.students, finding.others)
+    ]
+    write_atomically(
+        page.with_suffix(".csv"), for_spreadsheet([["student", "other", "score", "reason"], *rows])
+    )
+    title = f"{lesson}: similar work"
+    write_atomically(
+        page,
+        render(
+            "similarity.html", title=title, width=76, found=found, most=MOST_SHOWN, marked=_marked
+        ),
+    )
+    summary = f"{count(found.compared, 'submission')} compared; {count(len(found.findings), 'pair')} worth a look."
+    return [summary, *found.cautions, f"Wrote {page}, and a .csv beside it."]
+
+
+def _marked(text: str, spans: Spans) -> Markup:
+    text = text[:LONGEST_COMPARED]
+    shared = {at for start, end in spans for at in range(start, end)}
+    shared |= {at for at, letter in enumerate(text) if letter == " " and {at - 1, at + 1} <= shared}
+    runs = (
+        (is_shared, "".join(c for _, c in run))
+        for is_shared, run in groupby(enumerate(text), lambda e: e[0] in shared)
+    )
+    return Markup().join(
+        Markup("<mark>{}</mark>").format(run) if is_shared else escape(run)
+        for is_shared, run in runs
+    )

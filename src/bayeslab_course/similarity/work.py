@@ -1,0 +1,158 @@
+"""What each student wrote, and what the course itself had written."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from bayeslab_course.authoring.samples import read_samples, written_samples
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.course import Course
+from bayeslab_course.course.groups import Groups
+from bayeslab_course.course.lesson import Role, grade_id, role_of, typed_text
+from bayeslab_course.intake.notes import refusals
+from bayeslab_course.intake.reading import (
+    MOST_NOTEBOOKS,
+    Unreadable,
+    files_digest,
+    handed_in_files,
+    read_notebook,
+    read_submission,
+)
+from bayeslab_course.intake.rebuild import rebuild
+from bayeslab_course.intake.template import Template
+from bayeslab_course.judge.results import read_result
+
+MEGABYTES = 50
+MOST_EARLIER = 20_000
+OWN_CELLS = {Role.ADDED_CODE: "added code", Role.ADDED_TEXT: "added text"}
+
+
+@dataclass(frozen=True)
+class Piece:
+    name: str  # the grade id, or one of OWN_CELLS
+    text: str
+    is_code: bool
+
+
+@dataclass
+class Work:
+    """One submission. A group's is one, too."""
+
+    students: tuple[str, ...]
+    pieces: list[Piece]
+    everything: str = ""  # the text of every cell, as handed in
+    wrong_results: dict[str, str] = field(
+        default_factory=dict
+    )  # by exercise, as the judge saw them
+    is_earlier: bool = False
+
+
+def read_class(
+    course: Course, lesson: str, templates: list[Template]
+) -> tuple[list[Work], list[str]]:
+    """The submissions, and the students whose notebooks cannot be read."""
+    groups, works, unread = Groups(course, lesson), dict[object, Work](), []
+    for student in course.submitters(lesson):
+        folder = course.submitted(student, lesson)
+        files = files_digest(folder)
+        if (key := (groups.of(student), files)) in works:
+            works[key].students += (student,)
+            continue
+        rebuilt = read_submission(folder, templates, MEGABYTES)
+        if all(refusals(each.notes) for each in rebuilt):
+            unread.append(student)
+            continue
+        pieces = [
+            p
+            for each, template in zip(rebuilt, templates, strict=True)
+            for p in _pieces(each.notebook, template)
+        ]
+        works[key] = Work((student,), pieces, "\n".join(_cell_texts(folder)))
+        for result in (
+            read_result(course.autograded(student, lesson, each.name)) for each in templates
+        ):
+            if result.fingerprint.startswith(files):
+                works[key].wrong_results |= {
+                    t.exercise: t.returned for t in result.tests[::-1] if t.returned
+                }
+    return list(works.values()), unread
+
+
+def read_earlier(folder: Path, lesson: str, templates: list[Template]) -> list[Work]:
+    """From an earlier course folder, its submitted/, or any folder of notebooks."""
+    if not folder.is_dir():
+        raise CourseError(
+            f"{folder} is not a folder. Give an earlier course's, or unpack a download into one."
+        )
+    label, works = folder.resolve().name, dict[str, Work]()
+    folder = folder / "submitted" if (folder / "submitted").is_dir() else folder
+    paths = [
+        p
+        for p in folder.rglob("*.ipynb")
+        if not any(part[0] == "." for part in p.relative_to(folder).parts)
+    ]
+    if any(lesson in path.parts[:-1] for path in paths):
+        paths = [path for path in paths if lesson in path.parts[:-1]]
+    if len(paths) > MOST_EARLIER:
+        raise CourseError(f"{folder} has over {MOST_EARLIER:,} notebooks. Give one term's folder.")
+    for path in sorted(paths):
+        try:
+            notebook = read_notebook(path, MEGABYTES).notebook
+        except Unreadable:
+            continue
+        parts = path.relative_to(folder).with_suffix("").parts
+        name = "/".join([label, *(parts[: parts.index(lesson)] if lesson in parts[1:] else parts)])
+        for template in templates:
+            if not refusals((rebuilt := rebuild(notebook, template)).notes):
+                works.setdefault(name, Work((name,), [], is_earlier=True)).pieces += _pieces(
+                    rebuilt.notebook, template
+                )
+                break
+    if not works:
+        raise CourseError(
+            f"{folder} holds no notebook of {lesson}. Give the folder of that term's submissions."
+        )
+    return list(works.values())
+
+
+def known_texts(course: Course, templates: list[Template]) -> Iterator[tuple[str, bool]]:
+    """The release, the instructor's notebook and the sample answers, and whether each is code."""
+    for template in templates:
+        for cell in [*template.release.notebook.cells, *template.source.notebook.cells]:
+            yield cell.source, cell.cell_type == "code"
+            if cell.cell_type != "code":  # a question may show code
+                yield from ((code, True) for code in re.findall(r"(?s)```\w*(.*?)```", cell.source))
+        if template.is_lesson:
+            for samples in read_samples(course, template.source).values():
+                yield from ((sample.code, True) for sample in samples.right + samples.wrong)
+            for answers in written_samples(course, template.source).values():
+                yield from ((answer, False) for answer in answers)
+
+
+def _pieces(notebook: NotebookNode, template: Template) -> list[Piece]:
+    answered = [
+        Piece(grade_id(c), typed_text(c), c.cell_type == "code")
+        for c in template.answered(notebook)
+    ]
+    added = {
+        role: [typed_text(c) for c in notebook.cells if role_of(c) == role] for role in OWN_CELLS
+    }
+    return answered + [
+        Piece(OWN_CELLS[r], "\n\n".join(texts), r == Role.ADDED_CODE)
+        for r, texts in added.items()
+        if texts
+    ]
+
+
+def _cell_texts(folder: Path) -> Iterator[str]:
+    """Rebuilding takes out hidden tests and mark schemes, so this reads the files again."""
+    for path in handed_in_files(folder)[:MOST_NOTEBOOKS]:
+        with suppress(Unreadable, TypeError):
+            yield from (
+                "".join(cell.get("source") or "")
+                for cell in read_notebook(path, MEGABYTES).notebook["cells"]
+            )
