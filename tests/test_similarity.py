@@ -165,7 +165,9 @@ def test_an_earlier_term(course, new_course, tmp_path):
 
 def test_the_same_wrong_result_adds_weight_and_nothing_reaches_students(new_course):
     course = new_course()
-    short = "def class_priors(y):\n    z = np.sort(y)[::-1]\n    return [(z == v).cumsum()[-1] ** 0.3 / (len(z) - 0.7) for v in sorted({*z.tolist()})]"
+    short = """def class_priors(y):
+    z = np.sort(y)[::-1]
+    return [(z == v).cumsum()[-1] ** 0.3 / (len(z) - 0.7) for v in sorted({*z.tolist()})]"""
     for student, name in [("a", "z"), ("b", "w")]:
         hand_in(course, LESSON, student, solved(class_priors=short.replace("z", name)))
     assert compare_class(course, LESSON).findings == []

@@ -4,7 +4,6 @@ import builtins
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
 
 from pygments.lexers import PythonLexer
 from pygments.token import Comment, Name, Number, String, Text
@@ -29,7 +28,6 @@ class Fingerprints:
 Token = tuple[str, int, int]  # its text, its start and its end
 
 
-@lru_cache(maxsize=4096)
 def fingerprints(text: str, is_code: bool) -> Fingerprints:
     """Code need not parse: it is read token by token. Its comments count as prose."""
     text = text[:LONGEST_COMPARED]

@@ -11,7 +11,6 @@ from sklearn.feature_extraction import DictVectorizer
 
 from bayeslab_course.common.wording import count
 from bayeslab_course.similarity.findings import Finding, Match, Spans
-from bayeslab_course.similarity.fingerprints import fingerprints
 from bayeslab_course.similarity.work import Piece, Work
 
 # How many fingerprints, shared by two students alone, are enough to list them.
@@ -48,15 +47,12 @@ class _Rarity:
         )
         self._results = Counter(result for work in works for result in work.wrong_results.items())
         self._most = min(LARGEST_RING, max(4, len(works) // 6))
-        # From 1 for two writers down to 0 just above the most.
-        self._weights = [
-            0,
-            1,
-            *(
-                math.log((self._most + 1) / n) / math.log((self._most + 1) / 2)
-                for n in range(2, self._most + 1)
-            ),
+        # From 1 for two writers down to 0 just above the most. Sentences repeat by chance less than code does.
+        falling = [
+            math.log((self._most + 1) / max(n, 2)) / math.log((self._most + 1) / 2)
+            for n in range(self._most + 1)
         ]
+        self._weights = {"code": falling, "prose": list(map(math.sqrt, falling))}
         self._rare = [
             [
                 (
@@ -78,7 +74,7 @@ class _Rarity:
         rows = [
             {
                 key: math.sqrt(
-                    self._weights[self._writers[key]]
+                    self._weights[kind][self._writers[key]]
                     * (SAME_WRONG_RESULT if piece.name in work.wrong_results else 1)
                     / ENOUGH[kind]
                 )
@@ -107,8 +103,10 @@ class _Rarity:
             )
             if not (shared := own.keys() & theirs.keys()):
                 continue
-            share = self._weigh(shared) / min(self._weigh(own), self._weigh(theirs))
-            weight = self._weigh(shared) / ENOUGH[kind] * min(1, share / MOSTLY[kind]) ** 2
+            share = self._weigh(shared, kind) / min(
+                self._weigh(own, kind), self._weigh(theirs, kind)
+            )
+            weight = self._weigh(shared, kind) / ENOUGH[kind] * min(1, share / MOSTLY[kind]) ** 2
             result = self._works[left].wrong_results.get(piece.name)
             same_result = bool(
                 kind == "code"
@@ -129,12 +127,12 @@ class _Rarity:
                     _sentence(piece, kind, share, same_result, others),
                 )
 
-    def _weigh(self, keys: Collection[int]) -> float:
-        return sum(self._weights[self._writers[key]] for key in keys)
+    def _weigh(self, keys: Collection[int], kind: str) -> float:
+        return sum(self._weights[kind][self._writers[key]] for key in keys)
 
 
 def _prints(piece: Piece) -> list[tuple[str, Prints]]:
-    found = fingerprints(piece.text, piece.is_code)
+    found = piece.prints
     return [
         (kind, prints) for kind, prints in [("code", found.code), ("prose", found.prose)] if prints
     ]

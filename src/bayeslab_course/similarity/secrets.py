@@ -47,7 +47,7 @@ class _Secrets:
         ):
             texts = [model_text(cell), *regions(cell.source, "MARK SCHEME")]
             for model in (Piece(grade_id(cell), text, cell.cell_type == "code") for text in texts):
-                prints = fingerprints(model.text, model.is_code).prose
+                prints = model.prints.prose
                 self._prose.append(
                     (model, {key: spans for key, spans in prints.items() if key not in given})
                 )
@@ -117,11 +117,7 @@ class _Secrets:
     def _model_prose(self, work: Work) -> list[Match]:
         found = []
         for piece in work.pieces:
-            own = {
-                k: spans
-                for k, spans in fingerprints(piece.text, piece.is_code).prose.items()
-                if k not in self._given
-            }
+            own = {k: spans for k, spans in piece.prints.prose.items() if k not in self._given}
             for model, theirs in self._prose:
                 shared = own.keys() & theirs.keys()
                 if len(shared) >= ENOUGH and len(shared) >= LEAST_SHARE * min(

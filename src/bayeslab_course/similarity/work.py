@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -25,6 +26,7 @@ from bayeslab_course.intake.reading import (
 from bayeslab_course.intake.rebuild import rebuild
 from bayeslab_course.intake.template import Template
 from bayeslab_course.judge.results import read_result
+from bayeslab_course.similarity.fingerprints import Fingerprints, fingerprints
 
 MEGABYTES = 50
 MOST_EARLIER = 20_000
@@ -36,6 +38,10 @@ class Piece:
     name: str  # the grade id, or one of OWN_CELLS
     text: str
     is_code: bool
+
+    @cached_property
+    def prints(self) -> Fingerprints:
+        return fingerprints(self.text, self.is_code)
 
 
 @dataclass
