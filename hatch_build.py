@@ -17,6 +17,9 @@ class IncludeCourse(BuildHookInterface):
 
         include = build_data["force_include"]
         include.update({name: f"bayeslab_course/course_files/{name}" for name in COURSE_FILES})
+        for pattern in ("*/bayeslab-checks.json", "*/quick-checks.toml"):
+            for path in Path(self.root, "release").glob(pattern):
+                include[str(path)] = f"bayeslab/lessons/{path.parent.name}/{path.name}"
         include.update(
             {str(p): f"bayeslab/data/{p.name}" for p in Path(self.root, "data").iterdir()}
         )

@@ -1,11 +1,16 @@
 """Shared by the tests: lesson 03 as a student hands it in, and ways to read the marks."""
 
+import re
+import shutil
 import subprocess
 import sys
 import sysconfig
+import zipfile
 from collections import Counter
 from functools import cache
 from pathlib import Path
+
+import nbformat
 
 from bayeslab_course.authoring.sample_class import fill_in, model_answers
 from bayeslab_course.course import Course
@@ -14,6 +19,7 @@ from bayeslab_course.gradebook.recording import stored_scores
 from bayeslab_course.judge.results import read_result
 
 CHECKOUT = Course(Path(__file__).resolve().parents[1])
+FORMAT_1 = CHECKOUT.root / "tests" / "released" / "format-1.zip"
 LESSON = "03-gaussian-naive-bayes"
 FULL = {
     "class_priors": 2,
@@ -28,8 +34,32 @@ WRONG_PRIORS = "def class_priors(y):\n    return np.unique(y, return_counts=True
 
 
 @cache
-def lesson_pair(lesson=LESSON):
-    return Lesson.read(CHECKOUT.source(lesson)), Lesson.read(CHECKOUT.release(lesson))
+def lesson_pair(lesson=None):
+    """A lesson's source and release. With no name, lesson 03 as first released, whose points never change."""
+    if lesson:
+        return Lesson.read(CHECKOUT.source(lesson)), Lesson.read(CHECKOUT.release(lesson))
+    return first_release(LESSON)
+
+
+def first_release(lesson):
+    with zipfile.ZipFile(FORMAT_1) as archive:
+        texts = [
+            archive.read(f"{folder}/{lesson}/{lesson}.ipynb").decode()
+            for folder in ("source", "release")
+        ]
+    return tuple(Lesson(lesson, nbformat.reads(text, 4)) for text in texts)
+
+
+def put_back_first_release(course):
+    for path in (course.source(LESSON), course.release(LESSON)):
+        shutil.rmtree(path.parent)
+    with zipfile.ZipFile(FORMAT_1) as archive:
+        names = [
+            name
+            for name in archive.namelist()
+            if re.match(f"(source|release|sample_answers)/{LESSON}", name)
+        ]
+        archive.extractall(course.root, names)
 
 
 def solved(**answers):

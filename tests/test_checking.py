@@ -14,14 +14,14 @@ from bayeslab.checking.cards import Card, State
 from bayeslab.checking.plain import same, to_plain
 from bayeslab.exercises import all_exercises
 from bayeslab_course.authoring.proof import InProcessJudge
-from bayeslab_course.authoring.samples import Sample
+from bayeslab_course.exercises.samples import Sample
 
 STUB = "def class_priors(y):\n    raise NotImplementedError"
 
 
 @pytest.fixture(scope="module")
 def judge():
-    return InProcessJudge(lesson_pair()[0], "class_priors")
+    return InProcessJudge(lesson_pair()[0], all_exercises()["class_priors"])
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_data_in_the_answers_own_cell_is_fine(said):
 
 def test_memorised_outputs_pass_the_check_and_no_test(judge):
     examples = all_exercises()["class_priors"].examples
-    known = {example.run(str): example.expected for example in examples}
+    known = {str(example.calls[0].args[0]): example.expected for example in examples}
     namespace = judge.load(Sample("", f"def class_priors(y):\n    return {known}.get(str(y))"))
     assert judge.diagnosis(namespace) is None
     assert all(judge.complaint(namespace, test) for test in judge.tests)

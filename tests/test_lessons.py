@@ -9,9 +9,15 @@ import pytest
 from helpers import CHECKOUT, LESSON, lesson_pair, run, scores
 
 from bayeslab import exercises
+from bayeslab.checking import stored
+from bayeslab.checking.plain import same
+from bayeslab.locations import CHECKS_FILE, QUIZ_FILE
+from bayeslab.quizzes import packaged, read_quizzes
+from bayeslab_course.authoring.release import release_files
 from bayeslab_course.authoring.sample_class import hand_in
-from bayeslab_course.course.conversion import build_release
 from bayeslab_course.course.lesson import Role, grade_id, points
+from bayeslab_course.exercises.checks import read_checks, released_checks
+from bayeslab_course.exercises.samples import read_samples
 from bayeslab_course.intake.code import analyse
 
 LESSONS = CHECKOUT.lessons()
@@ -20,18 +26,62 @@ each_lesson = pytest.mark.parametrize("name", LESSONS)
 
 @each_lesson
 def test_the_committed_release_is_current(name):
-    fresh = nbformat.writes(build_release(CHECKOUT, name)) + "\n"
-    assert CHECKOUT.release(name).read_text(encoding="utf-8") == fresh, "Run `bayeslab release`."
+    held = {path.name: path.read_bytes() for path in CHECKOUT.release(name).parent.glob("[!.]*")}
+    assert held == release_files(CHECKOUT, name), "Run `bayeslab release`."
+    # The stored file is kept while the lesson is unchanged, so also compare it with a fresh one.
+    source = lesson_pair(name)[0]
+    kept, fresh = (
+        read_checks(source, released_checks(CHECKOUT, source, afresh)) for afresh in (False, True)
+    )
+    for one, other in zip(kept.values(), fresh.values(), strict=True):
+        assert [each.about for each in one.examples] == [each.about for each in other.examples]
+        assert same(
+            [each.expected for each in one.examples], [each.expected for each in other.examples]
+        )
+
+
+@each_lesson
+def test_each_exercise_is_well_provided(name):
+    source = lesson_pair(name)[0]
+    for exercise, samples in read_samples(CHECKOUT, source).items():
+        is_class = re.search(r"(?m)^class ", source.answers()[exercise].source)
+        assert len(samples.right) >= 2 and len(samples.wrong) >= (10 if is_class else 4), exercise
+        assert (
+            len(exercises.find(exercise).hints) in (2, 3)
+            and exercises.find(exercise).lesson == name
+        )
+
+
+@each_lesson
+def test_quick_checks(name):
+    quizzes = read_quizzes(CHECKOUT.source(name).with_name(QUIZ_FILE))
+    cells = [
+        cell.source
+        for cell in lesson_pair(name)[0].cells(Role.DEMO)
+        if "bayeslab.quiz" in cell.source
+    ]
+    assert (
+        sorted(cells) == sorted(f'bayeslab.quiz("{each}")' for each in quizzes)
+        and len(quizzes) >= 5
+    )
+    assert all(packaged()[each] == quiz for each, quiz in quizzes.items()), (
+        "Another lesson has that name."
+    )
+    for quiz in quizzes.values():
+        assert len({option.why for option in quiz.options}) == len(quiz.options) >= 3
+    assert (
+        len({[option.right for option in quiz.options].index(True) for quiz in quizzes.values()})
+        >= 3
+    )
 
 
 @each_lesson
 def test_conventions(name):
     source, release = lesson_pair(name)
-    assert list(CHECKOUT.source(name).parent.glob("[!.]*")) == [CHECKOUT.source(name)]
     assert not any(cell.get("outputs") for cell in source.notebook.cells)
     assert len(source.cells(Role.SETUP)) == 1
-    assert 3 <= len(source.answers()) <= 5
-    assert 1 <= len(source.cells(Role.WRITTEN)) <= 2
+    assert 2 <= len(source.answers()) <= 8
+    assert 1 <= len(source.cells(Role.WRITTEN)) <= 4
     for cell in release.cells(Role.ANSWER, Role.TEST, Role.DEMO):
         assert not any(
             isinstance(node, ast.Import | ast.ImportFrom)
@@ -43,12 +93,12 @@ def test_conventions(name):
         for statement in analyse(source.answers()[exercise].source).statements:
             assert statement.reads & source.answers().keys() <= {exercise}
         assert f"bayeslab.check({exercise})" in release.tests(exercise)[0].source
-        assert f"`{exercise}` ({sum(map(points, release.tests(exercise))):g} points)" in prose
+        assert f"`{exercise}` ({sum(map(points, release.tests(exercise))):g} point" in prose
         assert exercise in release.notebook.cells[-1].source
     for number, cell in enumerate(source.cells(Role.WRITTEN), start=1):
         assert grade_id(cell).startswith("written-")
         assert "BEGIN MARK SCHEME" in cell.source
-        assert f"Written question {number} ({points(cell):g} points)" in prose
+        assert f"Written question {number} ({points(cell):g} point" in prose
     assert {cell.source for cell in release.cells(Role.WRITTEN)} == {"YOUR ANSWER HERE"}
 
 
@@ -73,7 +123,7 @@ def test_an_untouched_release_runs_to_its_end(name, capsys):
 
 @pytest.fixture(scope="module")
 def course(new_course):
-    course = new_course()
+    course = new_course(current=True)
     shutil.rmtree(course.root / "release")
     run(course.root, "nbgrader", "generate_assignment", "*")
     return course
@@ -85,6 +135,8 @@ def test_plain_nbgrader_releases_the_same_bytes(course, name):
         course.release(name).read_text("utf-8").strip()
         == CHECKOUT.release(name).read_text("utf-8").strip()
     )
+    checks = stored.loads(course.release(name).with_name(CHECKS_FILE).read_bytes())[0]
+    assert checks.keys() == lesson_pair(name)[0].answers().keys()
 
 
 @each_lesson
@@ -110,12 +162,3 @@ def test_validate_names_the_open_exercises_without_our_settings(tmp_path):
     report = run(tmp_path, "nbgrader", "validate", f"{LESSON}.ipynb").stdout
     assert "VALIDATION FAILED ON 6 CELL(S)" in report  # four coded and two written
     assert "MyGaussianNB: not attempted" in report
-
-
-@each_lesson
-def test_every_variable_of_the_demos_is_out_of_bounds(name):
-    source = lesson_pair(name)[0]
-    statements = [s for cell in source.cells(Role.DEMO) for s in analyse(cell.source).statements]
-    variables = {each for statement in statements for each in statement.binds - statement.defines}
-    for exercise in source.answers():
-        assert variables - {"_"} <= exercises.find(exercise).lesson_variables

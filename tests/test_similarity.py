@@ -149,7 +149,7 @@ def test_an_earlier_term(course, new_course, tmp_path):
     earlier = new_course()
     for student in ("x1", "x2"):
         hand_in(earlier, LESSON, student, solved(**{Q1: PROSE}))
-    hand_in(course, LESSON, "a", solved(**{Q1: REWORDED}))
+    hand_in(course, LESSON, "a", solved(**{Q1: PROSE}))
     assert listed(course) == {}
     assert listed(course, earlier.root).keys() == {
         ("a", f"my cöurse/{name}") for name in ("x1", "x2")

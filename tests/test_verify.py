@@ -3,12 +3,13 @@
 from copy import deepcopy
 
 import pytest
-from helpers import CHECKOUT, PRIORS, WRONG_PRIORS, cell_of, lesson_pair, run
+from helpers import CHECKOUT, LESSON, PRIORS, WRONG_PRIORS, cell_of, lesson_pair, run
 
+from bayeslab import exercises
 from bayeslab_course.authoring.leaks import find_leaks
 from bayeslab_course.authoring.proof import prove
-from bayeslab_course.authoring.samples import Sample, read_samples
 from bayeslab_course.course.lesson import Lesson, Role, regions
+from bayeslab_course.exercises.samples import Sample, read_samples
 
 
 def test_every_lesson_is_proven():
@@ -17,11 +18,11 @@ def test_every_lesson_is_proven():
 
 @pytest.fixture
 def parts():
-    source, release = lesson_pair()
+    source, release = lesson_pair(LESSON)
     source = Lesson(source.name, deepcopy(source.notebook))
     return (
         source,
-        "class_priors",
+        exercises.find("class_priors"),
         read_samples(CHECKOUT, source)["class_priors"],
         release.answers()["class_priors"].source,
     )

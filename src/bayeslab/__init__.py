@@ -3,14 +3,27 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from bayeslab.checking.definition import exercise
 from bayeslab.checking.hidden import hidden_test
 from bayeslab.checking.visible import check, hint, progress, ready
+from bayeslab.quizzes import quiz
 
 if TYPE_CHECKING:
     from bayeslab.plots.sliders import explore
     from bayeslab.plots.style import show, use_style
 
-__all__ = ["check", "explore", "hidden_test", "hint", "progress", "ready", "show", "use_style"]
+__all__ = [
+    "check",
+    "exercise",
+    "explore",
+    "hidden_test",
+    "hint",
+    "progress",
+    "quiz",
+    "ready",
+    "show",
+    "use_style",
+]
 
 _DRAWING = {"explore": "plots.sliders", "show": "plots.style", "use_style": "plots.style"}
 

@@ -8,7 +8,8 @@ from nbformat.v4 import new_code_cell
 
 from bayeslab_course.authoring.proof import InProcessJudge
 from bayeslab_course.authoring.sample_class import fill_in, hand_in
-from bayeslab_course.authoring.samples import read_samples
+from bayeslab_course.exercises.checks import read_checks, released_checks
+from bayeslab_course.exercises.samples import read_samples
 from bayeslab_course.grading.batch import grade
 from bayeslab_course.judge.results import read_result
 from bayeslab_course.sandbox.launcher import close_launchers
@@ -22,7 +23,7 @@ from bayeslab_course.sandbox.launcher import close_launchers
     ],
 )
 def test_agreement(new_course, lesson):
-    course, (source, release) = new_course(), lesson_pair(lesson)
+    course, (source, release) = new_course(current=True), lesson_pair(lesson)
     samples = read_samples(course, source)
     columns = [
         [(name, each) for each in known.right + known.wrong] for name, known in samples.items()
@@ -38,7 +39,12 @@ def test_agreement(new_course, lesson):
     grade(course, lesson, list(work))
     close_launchers()
 
-    judges, remote, local = {name: InProcessJudge(source, name) for name in samples}, {}, {}
+    checks = read_checks(source, released_checks(course, source))
+    judges, remote, local = (
+        {name: InProcessJudge(source, each) for name, each in checks.items()},
+        {},
+        {},
+    )
     for student, answers in work.items():
         result = read_result(course.autograded(student, lesson))
         for exercise in (each for each in result.exercises if each.name in answers):

@@ -1,5 +1,6 @@
 """What a test asks of an answer, as data, so that another process can carry it out."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,9 +33,31 @@ class Call:
 def transcript(answer: str, calls: list[Call]) -> str:
     """The last call's code, after the calls that made and fitted objects."""
     setup = [call for call in calls[:-1] if not call.returns]
-    return "\n".join(call.code(answer) for call in [*setup[-6:], *calls[-1:]])
+    # In a short example, an earlier prediction may be what makes the last call fail.
+    shown = calls if len(calls) <= 5 and calls[-1].model else [*setup[-6:], *calls[-1:]]
+    return "\n".join(call.code(answer) for call in shown)
 
 
 def _literal(value: Any) -> str:
-    text = write_out(to_plain(value), digits=12)
-    return f"np.array({text})" if isinstance(value, np.ndarray) else text
+    """Pasting it gives the same value, unless it is too long to show."""
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_literal, value))}{',' * (len(value) == 1)})"
+    if isinstance(value, list) and any(isinstance(item, np.ndarray | tuple) for item in value):
+        return f"[{', '.join(map(_literal, value))}]"
+    plain = to_plain(value)
+    text = write_out(plain, digits=12)
+    if not _has_text(plain):
+        text = re.sub(r"\b(nan|inf)\b", r"np.\1", text)
+    if not isinstance(value, np.ndarray):
+        return text
+    inferred = np.array(plain, object if value.dtype == object else None)
+    if inferred.shape != value.shape:
+        return f"np.zeros({value.shape}, dtype={value.dtype.name!r})"
+    is_inferred = value.dtype != object and (
+        inferred.dtype == value.dtype or value.dtype.kind == "U"
+    )
+    return f"np.array({text})" if is_inferred else f"np.array({text}, dtype={value.dtype.name!r})"
+
+
+def _has_text(plain: Any) -> bool:
+    return any(map(_has_text, plain)) if isinstance(plain, list) else isinstance(plain, str | dict)

@@ -1,58 +1,54 @@
-"""An exercise's public side: hints, small examples, and the mistakes that those reveal."""
+"""An exercise's public side, as data: hints, small examples, and the mistakes that those reveal."""
 
-import warnings
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from bayeslab.checking.answer import Answer, Result
+from bayeslab.checking.answer import Answer
 from bayeslab.checking.caller import Caller
+from bayeslab.checking.calls import Call
 from bayeslab.checking.failure import (
     GENERAL_MISTAKES,
     LESSON_VARIABLE,
     NOT_ATTEMPTED,
     RAISES,
+    ROUNDED,
     WRONG_VALUE,
     Failure,
 )
-from bayeslab.checking.plain import ATOL, RTOL, same, to_plain
+from bayeslab.checking.plain import ATOL, RTOL
 from bayeslab.checking.rules import Rules
+from bayeslab.signs import Sign, rounded
 
 
 @dataclass(frozen=True)
 class Example:
-    """A small input with a known result.
-
-    `signs` maps a mistake to what it gives here: a value, an exception class, a function that
-    says whether the returned plain data shows it, or a tuple of such alternatives.
-    """
+    """Calls whose last result is known. The first of `signs` that fits a failure names its mistake."""
 
     about: str
-    run: Callable[[Answer], Result]
-    expected: Any
-    signs: Mapping[str, Any] = field(default_factory=dict)
+    calls: Sequence[Call]
+    expected: Any = None
+    signs: Sequence[tuple[str, Sign]] = ()
     rtol: float = RTOL
     atol: float = ATOL
 
-    def recognise(self, answer: Answer, failure: Failure) -> str | None:
-        for mistake, signs in self.signs.items():
-            for sign in signs if isinstance(signs, tuple) else [signs]:
-                if isinstance(sign, type):
-                    if failure.mistake == RAISES and sign.__name__ in failure.error_types:
-                        return mistake
-                elif failure.expected and self._shows(answer.results[-1].value, sign):
-                    return mistake
-        return None
+    def run(self, answer: Answer) -> Any:
+        for call in self.calls:
+            answer.ask(call) if call.returns else answer.perform(call)
+        return answer.results[-1].value
 
-    def _shows(self, value: Any, sign: Any) -> bool:
-        if not callable(sign):
-            # Signs are written to five or six digits.
-            return same(value, to_plain(sign), max(self.rtol, 1e-4), self.atol)
-        # The result may have any shape or type.
-        with suppress(Exception), warnings.catch_warnings(action="ignore"):
-            return bool(sign(value))
-        return False
+    def recognise(self, failure: Failure, got: Any) -> str | None:
+        """`got` is the wrong result, if there was one."""
+        for mistake, sign in self.signs:
+            if (
+                sign.kind == "raises"
+                and failure.mistake == RAISES
+                and sign.detail in failure.error_types
+            ):
+                return mistake
+            if failure.expected and sign.shows(got, self.expected):
+                return mistake
+        return ROUNDED if failure.expected and rounded().shows(got, self.expected) else None
 
 
 @dataclass(frozen=True)
@@ -61,23 +57,17 @@ class Miss:
 
     example: Example
     failure: Failure
+    got: Any = None
 
 
 @dataclass(frozen=True)
 class Exercise:
-    """`allows` names scikit-learn estimators that may be used; `bans`, routines that may not."""
-
     name: str
     hints: Sequence[str] = ()
     examples: Sequence[Example] = ()
     mistakes: Mapping[str, str] = field(default_factory=dict)
-    allows: Sequence[str] = ()
-    bans: Sequence[str] = ()
-    lesson_variables: frozenset[str] = frozenset()
-
-    @property
-    def rules(self) -> Rules:
-        return Rules(tuple(self.allows), tuple(self.bans), self.lesson_variables)
+    rules: Rules = Rules()
+    lesson: str = ""
 
     def sentence(self, mistake: str) -> str | None:
         return self.mistakes.get(mistake) or GENERAL_MISTAKES.get(mistake)
@@ -85,14 +75,15 @@ class Exercise:
     def first_miss(self, caller: Caller) -> Miss | None:
         """Try the examples in order. Later signs may assume that earlier examples passed."""
         for example in self.examples:
-            answer = Answer(self.name, caller.perform)
+            answer, got = Answer(self.name, caller.perform), None
             try:
-                example.run(answer).equals(example.expected, example.rtol, example.atol)
+                got = example.run(answer)
+                answer.results[-1].equals(example.expected, example.rtol, example.atol)
             except Failure as failure:
-                failure.mistake = example.recognise(answer, failure) or failure.mistake
+                failure.mistake = example.recognise(failure, got) or failure.mistake
                 if failure.mistake != NOT_ATTEMPTED:
                     _blame_lesson_variables(failure, caller.lesson_variables())
-                return Miss(example, failure)
+                return Miss(example, failure, got)
         return None
 
 

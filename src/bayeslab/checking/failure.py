@@ -8,6 +8,7 @@ from bayeslab.checking.plain import is_finite, same, shape_of, write_out
 NOT_ATTEMPTED = "not-attempted"
 LESSON_VARIABLE = "notebook-variable"
 RAISES = "raises"
+ROUNDED = "rounded"
 WRAPS_LIBRARY = "wraps-library"
 WRONG_VALUE = "wrong-value"
 
@@ -26,15 +27,14 @@ GENERAL_MISTAKES = {
         "The object lacks an attribute that the exercise asks for. Check its spelling, with the "
         "trailing underscore, and that fit stores it on self."
     ),
-    "not-finite": (
-        "The result holds nan or infinity. Look for 0/0, the log of 0, or an exp that overflows."
-    ),
+    "not-finite": "The result holds nan or infinity, where the expected one has ordinary numbers.",
     LESSON_VARIABLE: (
         "The answer reads one of the lesson's variables, so it only works on the lesson's data. "
         "Use the arguments, and what fit stored on self."
     ),
     "returns-none": "The result is None. Is a return statement missing? Printing is not returning.",
-    "shape": "The result has the wrong shape. Check each axis argument against the docstring.",
+    "shape": "The result does not have the shape that the docstring asks for.",
+    ROUNDED: "The result is right, but rounded. Return every digit, and round only when you print.",
     "undefined-name": (
         "The answer uses a name that it does not define: a typo, a missing import, or one of the "
         "lesson's variables, which answers may not use."

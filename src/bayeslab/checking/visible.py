@@ -10,6 +10,7 @@ from bayeslab.checking.cards import Card, State
 from bayeslab.checking.exercise import Exercise, Miss
 from bayeslab.checking.failure import NOT_ATTEMPTED, PlainError
 from bayeslab.exercises import all_exercises
+from bayeslab.locations import CHECKS_FILE
 
 _hints_shown: Counter[str] = Counter()
 
@@ -55,6 +56,12 @@ def progress(*answers: Any) -> None:
     headline = f"{len(states) - len(left)} of {len(states)} coded exercises pass their checks."
     still_open = f"Still open: {', '.join(left)}. " if left else ""
     advice = still_open + "Before you hand in, answer the written questions and save."
+    known = all_exercises()
+    lessons = {known[name].lesson for name in states} - {""}
+    if new := [
+        f"`{name}`" for name, each in known.items() if each.lesson in lessons and name not in states
+    ]:
+        advice += f" A newer version of this lesson also has {', '.join(new)}."
     Card(State.OPEN if left else State.RIGHT, headline, advice).show()
 
 
@@ -99,6 +106,6 @@ def _exercise_of(answer: Any) -> Exercise:
             if answer is not None and caller.frame.f_globals.get(candidate) is answer:
                 return exercise
     raise PlainError(
-        f"{name or type(answer).__name__!r} is not an exercise. "
-        "Pass the function or class itself, under the name that the exercise gave it."
+        f"{name or type(answer).__name__!r} is not a known exercise. Pass the function or class itself, under the "
+        f"name that the exercise gave it, and keep the lesson's {CHECKS_FILE} in the notebook's folder."
     )

@@ -4,8 +4,9 @@ import json
 import re
 from contextlib import suppress
 
-from bayeslab_course.authoring.samples import Samples
+from bayeslab_course.course.hidden_parts import without_definitions
 from bayeslab_course.course.lesson import Lesson, Role, grade_id, regions, without_markers
+from bayeslab_course.exercises.samples import Samples
 
 MARKER = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 # Characters, without white space. Shorter stretches, such as `np.unique(y)`, are common property.
@@ -17,7 +18,10 @@ def find_leaks(lesson: Lesson, text: str) -> list[str]:
     leaks = [f"the marker {found[0]}"] if (found := MARKER.search(text)) else []
     squeezed = _squeeze(text)
     for cell in lesson.cells(Role.ANSWER, Role.TEST, Role.WRITTEN):
-        secrets = regions(cell.source, "SOLUTION") + regions(cell.source, "HIDDEN TESTS")
+        # A definition's hints and sentences are meant for students. Its answers are looked for as samples.
+        secrets = regions(cell.source, "SOLUTION") + regions(
+            without_definitions(cell.source), "HIDDEN TESTS"
+        )
         if cell.metadata.nbgrader.get("solution") and not secrets:
             secrets = [cell.source]
         if any(part in squeezed for secret in secrets for part in telling_parts(secret)):
@@ -60,7 +64,7 @@ def find_sample_leaks(samples: dict[str, Samples], text: str) -> list[str]:
 def readable_text(name: str, content: bytes) -> str:
     """A file's text. In a notebook, that is every string, without JSON's quoting."""
     text = content.decode("utf-8-sig", "replace")
-    if name.endswith(".ipynb"):
+    if name.endswith((".ipynb", ".json")):
         with suppress(ValueError):
             return _strings(json.loads(text))
     return text

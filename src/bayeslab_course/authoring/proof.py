@@ -1,23 +1,24 @@
 """Runs solutions, blanks, sample answers and mutants against a lesson's own test cells."""
 
-import io
-import linecache
-import re
-from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from typing import Any
+from unittest.mock import patch
 
 from bayeslab import exercises
 from bayeslab.checking.caller import LocalCaller
+from bayeslab.checking.exercise import Exercise
 from bayeslab.checking.failure import NOT_ATTEMPTED, RAISES, WRONG_VALUE
 from bayeslab.checking.hidden import HiddenTestFailed
 from bayeslab_course.authoring.mutants import mutants
-from bayeslab_course.authoring.samples import Sample, Samples
-from bayeslab_course.course.lesson import Lesson, Role, examines, grade_id, regions
+from bayeslab_course.course.hidden_parts import without_definitions
+from bayeslab_course.course.lesson import Lesson, examines, grade_id, regions
+from bayeslab_course.exercises.samples import Sample, Samples
+from bayeslab_course.exercises.workbench import Workbench
 from bayeslab_course.judge.recorder import Unrecordable, record
 from bayeslab_course.judge.recording import answer_names
 
 NAMES_NO_MISTAKE = (None, RAISES, WRONG_VALUE)
+SEPARATE = "change the example, so that each mistake gives a result of its own"
 
 
 @dataclass
@@ -48,27 +49,20 @@ class Proof:
 class InProcessJudge:
     """Tries answers to one exercise, with the setup cell and no other part of the lesson."""
 
-    def __init__(self, lesson: Lesson, name: str) -> None:
-        self.exercise = exercises.find(name)
-        self.tests = {
-            grade_id(cell): compile(
-                "".join(regions(cell.source, "HIDDEN TESTS")), grade_id(cell), "exec"
-            )
-            for cell in lesson.tests(name)
+    def __init__(self, lesson: Lesson, exercise: Exercise) -> None:
+        self.exercise, self.load = exercise, Workbench(lesson).load
+        self.sources = {
+            grade_id(cell): without_definitions(cell.source) for cell in lesson.tests(exercise.name)
         }
-        self._setup: dict[str, Any] = {"__name__": "__main__"}
-        for cell in lesson.cells(Role.SETUP):
-            _run_cell(cell.source, self._setup)
-
-    def load(self, sample: Sample) -> dict[str, Any]:
-        namespace = dict(self._setup)
-        _run_cell(sample.other_cell, namespace)
-        _run_cell(sample.code, namespace)
-        return namespace
+        self.tests = {
+            name: compile("".join(regions(source, "HIDDEN TESTS")), name, "exec")
+            for name, source in self.sources.items()
+        }
 
     def complaint(self, namespace: dict[str, Any], test: str) -> str | None:
         try:
-            exec(self.tests[test], namespace)
+            with patch.dict(exercises.defined, {self.exercise.name: self.exercise}):
+                exec(self.tests[test], namespace)
         except HiddenTestFailed as failure:
             return f"{test}: {failure}"
         return None
@@ -83,20 +77,16 @@ class InProcessJudge:
         return miss.failure.mistake if miss else None
 
 
-def prove(lesson: Lesson, name: str, samples: Samples, blank: str) -> Proof:
-    judge, proof, solution = (
-        InProcessJudge(lesson, name),
-        Proof(name),
-        lesson.answers()[name].source,
-    )
-    proof.problems += _gaps(lesson, judge, samples)
-    for test in lesson.tests(name):
+def prove(lesson: Lesson, exercise: Exercise, samples: Samples, blank: str) -> Proof:
+    name, judge = exercise.name, InProcessJudge(lesson, exercise)
+    proof, solution = Proof(name, problems=_gaps(lesson, judge)), lesson.answers()[name].source
+    for test, source in judge.sources.items():
         try:
-            record(test.source, judge.load(Sample("no answer", "")), answer_names(lesson))
+            record(source, judge.load(Sample("no answer", "")), answer_names(lesson))
         except Unrecordable as cause:
-            return Proof(
-                name, problems=[f"the test {grade_id(test)} cannot be recorded: it {cause}"]
-            )
+            return Proof(name, problems=[f"the test {test} cannot be recorded: it {cause}"])
+        except Exception as error:
+            return Proof(name, problems=[f"the test {test} does not run, so correct it: {error!r}"])
 
     namespace = judge.load(Sample("blank", blank))
     passed = [test for test in judge.tests if not judge.complaint(namespace, test)]
@@ -112,18 +102,32 @@ def prove(lesson: Lesson, name: str, samples: Samples, blank: str) -> Proof:
     for sample in samples.wrong:
         namespace = judge.load(sample)
         if not proof.caught.add(judge.first_complaint(namespace) is not None):
-            proof.problems.append(f"wrong answer '{sample.label}' passes every hidden test")
+            proof.problems.append(
+                f"wrong answer '{sample.label}' passes every hidden test: add data on which it fails"
+            )
         said = judge.diagnosis(namespace)
         named = proof.named.add(said == sample.label and said not in NAMES_NO_MISTAKE)
         if not named and said in judge.exercise.mistakes:
-            proof.problems.append(f"wrong answer '{sample.label}' is diagnosed as '{said}'")
+            proof.problems.append(
+                f"wrong answer '{sample.label}' is diagnosed as '{said}': {SEPARATE}"
+            )
+        elif not named and sample.label in judge.exercise.mistakes:
+            cure = {
+                None: "add an example that it fails",
+                RAISES: "correct it, or state its error in `signs`",
+            }
+            proof.problems.append(
+                f"wrong answer '{sample.label}' is not recognised: {cure.get(said, SEPARATE)}"
+            )
 
     survivors = set()
     for change, code in mutants(solution):
         killed = judge.first_complaint(judge.load(Sample(change, code))) is not None
         if killed or change not in samples.equivalent:
             if not proof.killed.add(killed):
-                proof.problems.append(f"mutant survives: {change}")
+                proof.problems.append(
+                    f"mutant survives: {change}. Add test data that catch it, or excuse it with ex.equivalent"
+                )
         else:
             proof.equivalent += 1
             survivors.add(change)
@@ -132,27 +136,17 @@ def prove(lesson: Lesson, name: str, samples: Samples, blank: str) -> Proof:
     return proof
 
 
-def _gaps(lesson: Lesson, judge: InProcessJudge, samples: Samples) -> list[str]:
+def _gaps(lesson: Lesson, judge: InProcessJudge) -> list[str]:
     """What an exercise must have before its results mean anything."""
-    exercise = judge.exercise
-    wrong_needed = 10 if re.search(r"^class ", lesson.answers()[exercise.name].source, re.M) else 4
-    signs = {mistake for example in exercise.examples for mistake in example.signs}
-    unproven = exercise.mistakes.keys() - {sample.label for sample in samples.wrong}
+    name, tests = judge.exercise.name, lesson.tests(judge.exercise.name)
+    is_checked = any(f"bayeslab.check({name})" in test.source for test in tests)
     needs = {
-        "a hidden test": bool(judge.tests),
-        "a '# Hidden test:' sentence in each test": all(map(examines, lesson.tests(exercise.name))),
-        "two right sample answers": len(samples.right) >= 2,
-        f"{wrong_needed} wrong sample answers": len(samples.wrong) >= wrong_needed,
-        "two or three hints": len(exercise.hints) in (2, 3) or not exercise.examples,
-        "a sentence for each sign": all(map(exercise.sentence, signs)),
-        f"a wrong sample answer for {sorted(unproven)}": not unproven,
+        "a hidden test: add an Autograder tests cell below it": bool(judge.tests),
+        "a line that begins '# Hidden test: ' in each test cell, outside the markers": all(
+            map(examines, tests)
+        ),
+        "a definition with an ex.example(...), since a test cell calls bayeslab.check": bool(
+            judge.exercise.examples or not is_checked
+        ),
     }
     return [f"it needs {what}" for what, present in needs.items() if not present]
-
-
-def _run_cell(source: str, namespace: dict[str, Any]) -> None:
-    filename = f"<cell {hash(source)}>"
-    # As IPython does, so that the checks can read a cell's lines.
-    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
-    with redirect_stdout(io.StringIO()):
-        exec(compile(source, filename, "exec"), namespace)

@@ -5,10 +5,25 @@ import nbformat
 from bayeslab_course.common.files import write_atomically
 from bayeslab_course.common.wording import count
 from bayeslab_course.course import Course
+from bayeslab_course.exercises.checks import released_checks
 from bayeslab_course.gradebook.basis import note_unknown_work
 from bayeslab_course.gradebook.cells import register
 from bayeslab_course.gradebook.grades import read_grades
 from bayeslab_course.intake.template import assignment_for
+
+
+def release_files(course: Course, name: str) -> dict[str, bytes]:
+    """What students get, by its path in the release's folder. Nothing is written."""
+    assignment = assignment_for(course, name)
+    files = {
+        f"{each.name}.ipynb": f"{nbformat.writes(each.release.notebook)}\n".encode()
+        for each in assignment.templates
+    }
+    return (
+        assignment.files
+        | files
+        | (released_checks(course, assignment.templates[0].source) if assignment.is_lesson else {})
+    )
 
 
 def release(course: Course, name: str) -> list[str]:
@@ -16,16 +31,13 @@ def release(course: Course, name: str) -> list[str]:
 
     Returns what must be done again, if the points have changed since grading.
     """
-    assignment = assignment_for(course, name)
+    assignment, files = assignment_for(course, name), release_files(course, name)
     with course.gradebook() as gradebook:
         note_unknown_work(course, gradebook, name)
         register(gradebook, name, [template.graded for template in assignment.templates])
         grades = read_grades(gradebook, name)
-    for path, content in assignment.files.items():
+    for path, content in files.items():
         write_atomically(course.release(name).parent / path, content)
-    for template in assignment.templates:
-        text = nbformat.writes(template.release.notebook) + "\n"
-        write_atomically(course.release(name, template.name), text)
     ungraded, stale = (
         {g.student for g in grades if g.is_ungraded},
         sum(bool(g.stale) for g in grades),

@@ -7,10 +7,10 @@ from copy import deepcopy
 import nbformat
 from nbformat import NotebookNode
 
-from bayeslab_course.authoring.samples import Sample, read_samples, written_samples
 from bayeslab_course.common.files import write_atomically
 from bayeslab_course.course import Course
 from bayeslab_course.course.lesson import Lesson, grade_id, without_markers
+from bayeslab_course.exercises.samples import Sample, read_samples, written_samples
 
 
 def fill_in(release: Lesson, answers: dict[str, str]) -> NotebookNode:

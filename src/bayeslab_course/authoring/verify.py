@@ -1,7 +1,9 @@
 """Proves every exercise of the chosen lessons, and prints the table."""
 
 import os
+import re
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
 from pathlib import Path
 
 import nbformat
@@ -10,14 +12,19 @@ from rich.table import Column, Table
 from threadpoolctl import threadpool_limits
 
 import bayeslab
+from bayeslab.checking.exercise import Exercise
+from bayeslab.checking.failure import PlainError
+from bayeslab.locations import QUIZ_FILE
+from bayeslab.quizzes import read_quizzes
 from bayeslab_course.authoring.leaks import find_leaks, readable_text
 from bayeslab_course.authoring.proof import Proof, Tally, prove
-from bayeslab_course.authoring.samples import Samples, read_samples
 from bayeslab_course.common.console import console, track
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
 from bayeslab_course.course.conversion import build_release
 from bayeslab_course.course.lesson import Lesson
+from bayeslab_course.exercises.checks import read_checks, released_checks
+from bayeslab_course.exercises.samples import Samples, read_samples
 
 NAMED_SHARE = 0.8
 
@@ -27,8 +34,15 @@ def verify(course: Course, names: list[str]) -> None:
     for name in names:
         lesson = Lesson.read(course.source(name))
         release, samples = Lesson(name, build_release(course, name)), read_samples(course, lesson)
-        problems += _leaks(course, lesson, release)
-        tasks += [(lesson, n, samples[n], blank.source) for n, blank in release.answers().items()]
+        problems += _leaks(course, lesson, release) + _quiz_faults(course, lesson)
+        checks, folder = (
+            read_checks(lesson, released_checks(course, lesson, afresh=True)),
+            course.source(name).parent,
+        )
+        tasks += [
+            (folder, lesson, checks[n], samples[n], blank.source)
+            for n, blank in release.answers().items()
+        ]
     with ProcessPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
         proofs = list(track(pool.map(_prove, tasks), "Proving exercises", len(tasks)))
 
@@ -45,9 +59,11 @@ def verify(course: Course, names: list[str]) -> None:
         "Equi-\nvalent",
     )
     table = Table(Column("Exercise", no_wrap=True), *headings, box=box.SIMPLE)
-    for proof, tallies in zip(proofs, columns, strict=True):
+    for (_, lesson, *_), proof, tallies in zip(tasks, proofs, columns, strict=True):
         table.add_row(proof.exercise, *map(str, tallies), str(proof.equivalent))
-        problems += [f"{proof.exercise}: {problem}" for problem in proof.problems]
+        problems += [
+            f"{lesson.name}, cell {proof.exercise}: {problem}" for problem in proof.problems
+        ]
     table.add_section()
     table.add_row("All", *map(str, totals), str(sum(proof.equivalent for proof in proofs)))
     console.print(table)
@@ -58,12 +74,26 @@ def verify(course: Course, names: list[str]) -> None:
     console.print("Proven: no answer is misjudged, and nothing leaks.")
 
 
-def _prove(task: tuple[Lesson, str, Samples, str]) -> Proof:
+def _prove(task: tuple[Path, Lesson, Exercise, Samples, str]) -> Proof:
     try:
-        with threadpool_limits(1):
-            return prove(*task)
+        with threadpool_limits(1), chdir(task[0]):
+            return prove(*task[1:])
     except Exception as error:
-        return Proof(task[1], problems=[f"a test or sample answer does not run: {error!r}"])
+        return Proof(task[2].name, problems=[f"a test or sample answer does not run: {error!r}"])
+
+
+def _quiz_faults(course: Course, lesson: Lesson) -> list[str]:
+    path = course.source(lesson.name).with_name(QUIZ_FILE)
+    try:
+        known = read_quizzes(path) if path.exists() else {}
+    except PlainError as error:
+        return [str(error)]
+    return [
+        f"{lesson.name}, cell number {number}: add the quick check [{name}] to {path.name}"
+        for number, cell in enumerate(lesson.notebook.cells, 1)
+        for name in re.findall(r"""bayeslab\.quiz\(["']([^"']*)""", cell.source)
+        if name not in known and cell.cell_type == "code"
+    ]
 
 
 def _leaks(course: Course, lesson: Lesson, release: Lesson) -> list[str]:

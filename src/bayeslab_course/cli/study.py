@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bayeslab.locations import CHECKS_FILE, QUIZ_FILE
 from bayeslab_course.common.console import say
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.files import write_atomically
@@ -49,7 +50,9 @@ def prepare_work(course: Course) -> Path:
         release, copy = course.release(lesson), course.work(lesson)
         if release.is_file():
             for path in release.parent.glob("[!.]*"):
-                if path.is_file() and not (copy.parent / path.name).exists():
+                if path.is_file() and (
+                    path.name in (CHECKS_FILE, QUIZ_FILE) or not (copy.parent / path.name).exists()
+                ):
                     write_atomically(copy.parent / path.name, path.read_bytes())
             links.append(f"- [{Lesson.read(release).title}]({lesson}/{copy.name})")
     if not links:

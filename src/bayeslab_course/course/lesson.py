@@ -44,13 +44,18 @@ def grade_id(cell: NotebookNode) -> str:
     return str(cell["metadata"].get("nbgrader", {}).get("grade_id", ""))
 
 
+def is_added(cell: NotebookNode) -> bool:
+    """Whether the lesson has been handed out without this cell."""
+    return "added" in cell["metadata"].get("tags", ())
+
+
 def points(cell: NotebookNode) -> float:
     return float(cell.metadata.nbgrader.get("points", 0))
 
 
 def examines(test: NotebookNode) -> str:
     """The test's sentence for the student, from the part of the cell that is released."""
-    found = EXAMINES.search(test.source.partition("### BEGIN HIDDEN")[0])
+    found = EXAMINES.search(without_regions(test.source, "HIDDEN TESTS"))
     return found[1].replace("\n# ", " ") if found else ""
 
 

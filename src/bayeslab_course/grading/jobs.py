@@ -9,9 +9,11 @@ from nbformat import NotebookNode
 from nbgrader.converters import Autograde
 from nbgrader.preprocessors import Execute
 
+from bayeslab.checking.exercise import Exercise
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
 from bayeslab_course.course.lesson import Role, grade_id, role_of
+from bayeslab_course.exercises.checks import read_checks, released_checks
 from bayeslab_course.grading.settings import RunSettings
 from bayeslab_course.grading.warm_up import sandbox_spec_for
 from bayeslab_course.intake.cells import recall
@@ -54,7 +56,7 @@ class JobMaker:
         theirs = {
             name: data for name, data in students_files.items() if name in self._students_may_change
         }
-        return students_files | self._assignment.files | theirs
+        return students_files | self._assignment.files | self._checks_file | theirs
 
     @cached_property
     def _students_may_change(self) -> set[str]:
@@ -101,6 +103,16 @@ class JobMaker:
         return list(takewhile(lambda cell: cell.role == Role.SETUP, cells))
 
     @cached_property
+    def _checks(self) -> dict[str, Exercise]:
+        return read_checks(self._assignment.templates[0].source, self._checks_file)
+
+    @cached_property
+    def _checks_file(self) -> dict[str, bytes]:
+        """Demos ask whether an answer is ready."""
+        source = self._assignment.templates[0].source
+        return released_checks(self._course, source) if self._assignment.is_lesson else {}
+
+    @cached_property
     def _given(self) -> frozenset[str]:
         cells = self._assignment.templates[0].release.cells(Role.SETUP, Role.DEMO, Role.TEST)
         return frozenset(each.essence for cell in cells for each in analyse(cell.source).statements)
@@ -110,7 +122,13 @@ class JobMaker:
         cells = [cell for cell in _code_cells(notebook) if cell.id not in opening]
         exercises = self._assignment.templates[0].graded.exercises
         return LessonTask(
-            [*opening.values()], cells, self._given, exercises, self.recording, self._settings.full
+            [*opening.values()],
+            cells,
+            self._given,
+            exercises,
+            self.recording,
+            self._checks,
+            self._settings.full,
         )
 
 

@@ -9,7 +9,10 @@ from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
 from traitlets import Float
 
 from bayeslab_course.course import Course
+from bayeslab_course.course.conversion import drop_definitions
+from bayeslab_course.course.hidden_parts import check_markers
 from bayeslab_course.course.lesson import Lesson
+from bayeslab_course.exercises.checks import released_checks
 from bayeslab_course.gradebook.basis import note_unknown_work
 from bayeslab_course.gradebook.cells import register_notebook
 from bayeslab_course.gradebook.deadlines import times_handed_in
@@ -37,10 +40,20 @@ class CoursePreprocessor(NbGraderPreprocessor):
 
 
 class RegisterCells(CoursePreprocessor, SaveCells):
-    """nbgrader's SaveCells, but it lets tests be added and removed after grading has begun."""
+    """nbgrader's SaveCells, but it lets tests be added and removed after grading has begun.
+
+    It also adds a lesson's checks to the release. Every config of ours names this step.
+    """
 
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Converted:
         names = resources["nbgrader"]
+        if self.course.is_lesson(names["assignment"]):
+            source = Lesson.read(self.course.source(names["assignment"]))
+            check_markers(source.name, source.notebook)
+            resources["outputs"] = resources.get("outputs", {}) | released_checks(
+                self.course, source
+            )
+            drop_definitions(nb)
         with self.gradebook(resources) as gradebook:
             note_unknown_work(self.course, gradebook, names["assignment"])
             register_notebook(gradebook, names["assignment"], Lesson(names["notebook"], nb))

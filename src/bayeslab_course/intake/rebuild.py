@@ -5,7 +5,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from bayeslab_course.course.lesson import Role, grade_id, model_answer, role_of
+from bayeslab_course.course.lesson import Role, grade_id, is_added, model_answer, role_of
 from bayeslab_course.intake.attachments import Attachments, join
 from bayeslab_course.intake.cells import (
     Rebuilt,
@@ -90,6 +90,20 @@ class _Builder:
         candidates = [piece for piece in self.own if piece.is_code]
         for slot in answer_slots:
             self._take_answer(slot, candidates, pieces)
+        new = [
+            grade_id(cell)
+            for slot, cell in enumerate(self.cells)
+            if is_added(cell)
+            and role_of(cell) in (Role.ANSWER, Role.WRITTEN)
+            and not in_slot[slot]
+            and slot not in self.answers
+        ]
+        if new:
+            self.notes.append(
+                flag(
+                    f"The lesson has gained exercises since this notebook was begun: {', '.join(new)}."
+                )
+            )
 
     def _take_editable(self, slot: int, found: list[SubmittedCell]) -> None:
         cell = self.cells[slot]
@@ -109,7 +123,7 @@ class _Builder:
 
     def _take_locked(self, slot: int, found: list[SubmittedCell]) -> None:
         cell, original = self.cells[slot], analyse(self.cells[slot].source)
-        if not found:
+        if not found and not is_added(cell):
             self.notes.append(repair(f"The cell {grade_id(cell)} was missing, and was restored."))
         known = {statement.essence for statement in original.statements}
         for piece in found:
@@ -134,6 +148,8 @@ class _Builder:
 
         parts, added = attempts(found), [piece for piece in self.own if piece.slot is None]
         beside = [piece for piece in added if piece.after == slot and not piece.is_code]
+        if not found and is_added(cell):  # text near its place is about something else
+            return
         if not parts:
             # Prose typed into a new code cell holds no statement.
             beside = [
@@ -156,7 +172,7 @@ class _Builder:
         self.own = [p for p in self.own if p not in rivals or p.code.essence != stub.essence]
         rivals = [piece for piece in rivals if piece.code.essence != stub.essence]
         if not rivals:
-            if not any(piece.slot == slot for piece in pieces):
+            if not any(piece.slot == slot for piece in pieces) and not is_added(self.cells[slot]):
                 self.notes.append(flag(f"The cell {name} was missing, and no answer was found."))
             return
         # As for the student, the last version counts, unless it is less complete.

@@ -6,7 +6,7 @@ Nothing that a worker wrote is passed on: the student's code could have put hidd
 import builtins
 from dataclasses import dataclass
 
-from bayeslab import exercises
+from bayeslab.checking.exercise import Exercise
 from bayeslab.checking.failure import NOT_ATTEMPTED, RAISES, WRONG_VALUE
 from bayeslab_course.intake.code import analyse
 
@@ -28,13 +28,14 @@ def stopped(cause: str) -> Diagnosis:
     return Diagnosis("stopped", f"{cause} Look for an endless loop, a huge array or an exit.")
 
 
-def diagnose(name: str, code: str, mistake: str, error: str, line: object) -> Diagnosis:
-    """For the exercise `name`, whose cell holds `code`."""
+def diagnose(exercise: Exercise, code: str, mistake: str, error: str, line: object) -> Diagnosis:
+    """`code` is what the answer's cell holds."""
+    name = exercise.name
     if error_at := analyse(code).syntax_error:
         return Diagnosis("syntax-error", "The cell has a syntax error.", f"See line {error_at[0]}.")
     if mistake == NOT_ATTEMPTED:
         return UNFINISHED
-    if sentence := exercises.find(name).sentence(mistake):
+    if sentence := exercise.sentence(mistake):
         if mistake == WRONG_VALUE:
             sentence = "The result differs from the reference, and no known mistake explains it."
         kind = f"It is {error}. " if mistake == RAISES and hasattr(builtins, error) else ""

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from bayeslab import exercises
+from bayeslab.checking.exercise import Exercise
 from bayeslab.checking.failure import NOT_ATTEMPTED, WRONG_VALUE, Failure
 from bayeslab.checking.rules import Rules
 from bayeslab_course.course.lesson import Role
@@ -32,6 +32,7 @@ class LessonTask:
     given: frozenset[str]  # the essences of the lesson's own statements
     exercises: dict[str, str]  # by each test's grade id
     recording: Recording
+    checks: dict[str, Exercise]
     full: bool = False
 
     def run(self, place: Workplace) -> Verdicts:
@@ -93,8 +94,11 @@ class _Judge:
         steps = [step for step in self.program.steps if step in needed or wanted(step)]
         return Session(self.place, self.task.setup, steps, needed)
 
+    def _check(self, exercise: str) -> Exercise:
+        return self.task.checks.get(exercise) or Exercise(exercise)
+
     def _rules(self, exercise: str) -> Rules:
-        rules = exercises.find(exercise).rules
+        rules = self._check(exercise).rules
         demos = {name for s in self.program.steps if s.optional for name in s.statement.binds}
         return replace(
             rules,
@@ -130,7 +134,7 @@ class _Judge:
     def _first_miss(self, name: str, worker: Worker) -> Failure | None:
         call = self._calls(self.tests[name][0])[0]
         caller = RemoteCaller(worker, call.target, self._rules(call.exercise))
-        miss = exercises.find(call.exercise).first_miss(caller)
+        miss = self._check(call.exercise).first_miss(caller)
         return miss.failure if miss else None
 
     def _second_chance(self, name: str, trial: _Trial) -> _Trial:
@@ -169,7 +173,9 @@ class _Judge:
             elif failure:
                 cause = trial.miss or failure
                 kind = next(iter(cause.error_types), "")
-                verdicts.diagnoses[test.id] = diagnose(name, code, cause.mistake, kind, cause.line)
+                verdicts.diagnoses[test.id] = diagnose(
+                    self._check(name), code, cause.mistake, kind, cause.line
+                )
                 if cause.mistake == WRONG_VALUE and failure.got:
                     verdicts.returned[test.id] = hashlib.sha256(
                         ascii(failure.got).encode()

@@ -5,6 +5,7 @@ import pickle
 from contextlib import ExitStack
 from typing import Any
 
+from bayeslab import exercises, quizzes
 from bayeslab.checking.caller import LocalCaller
 from bayeslab.checking.failure import Failure
 from bayeslab.checking.rules import Rules, hook_estimators
@@ -20,6 +21,9 @@ _held = ExitStack()
 def prepare() -> None:
     """What is slow the first time, done once in the warm parent."""
     _held.enter_context(hook_estimators())
+    # In a checkout, these files are out of a worker's reach.
+    exercises.packaged()
+    quizzes.packaged()
 
 
 def perform(target: str, rules: Rules | None, sealed: bytes, room: int) -> dict[str, Any]:

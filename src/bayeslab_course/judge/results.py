@@ -7,6 +7,8 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
+from bayeslab import exercises
+from bayeslab.checking.exercise import Exercise
 from bayeslab_course.course.lesson import Lesson, Role, examines, grade_id, points
 from bayeslab_course.intake.cells import remember
 from bayeslab_course.intake.notes import Level, Note, refusals
@@ -129,7 +131,11 @@ def _tests_from_outputs(notebook: Any, record: dict[str, Any]) -> list[TestResul
             facts = next(filter(None, receipts), {"mistake": "raises", "error": errors[0].ename})
             code = graded.answers()[name].source if name in graded.answers() else ""
             why = diagnose(
-                name, code, str(facts.get("mistake")), str(facts.get("error")), facts.get("line")
+                exercises.packaged().get(name) or Exercise(name),
+                code,
+                str(facts.get("mistake")),
+                str(facts.get("error")),
+                facts.get("line"),
             )
         found.append(TestResult.of(graded, test, 0 if why else points(test), why))
     return found

@@ -3,15 +3,14 @@
 import json
 from pathlib import Path
 
-import nbformat
-
+from bayeslab.locations import CHECKS_FILE, QUIZ_FILE
 from bayeslab_course.authoring.leaks import find_leaks, find_sample_leaks, readable_text
-from bayeslab_course.authoring.samples import read_samples
+from bayeslab_course.authoring.release import release_files
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.files import write_atomically, zipped
 from bayeslab_course.course import Course
-from bayeslab_course.course.conversion import build_release
 from bayeslab_course.course.lesson import Lesson
+from bayeslab_course.exercises.samples import read_samples
 from bayeslab_course.publish.files import (
     filled_in,
     read_tree,
@@ -29,7 +28,7 @@ STUDENTS_NEED = (
 
 def write_bundle(course: Course, lessons: list[str], target: Path) -> None:
     require_zip(target)
-    files = _releases(course, lessons) | students_package("src") | _instructions(lessons)
+    files = students_package("src") | _releases(course, lessons) | _instructions(lessons)
     _refuse_leaks(course, files)
     write_atomically(target, zipped({f"{FOLDER}/{name}": data for name, data in files.items()}))
 
@@ -37,13 +36,17 @@ def write_bundle(course: Course, lessons: list[str], target: Path) -> None:
 def _releases(course: Course, lessons: list[str]) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for lesson in lessons:
-        release = course.release(lesson)
-        current = nbformat.writes(build_release(course, lesson))
-        if not release.is_file() or nbformat.writes(Lesson.read(release).notebook) != current:
-            raise CourseError(
-                f"The release of {lesson} is not current. Run `bayeslab release {lesson}`."
-            )
-        files |= read_tree(release.parent, f"release/{lesson}")
+        released = read_tree(course.release(lesson).parent, f"release/{lesson}")
+        for name, content in release_files(course, lesson).items():
+            if released.get(f"release/{lesson}/{name}", b"").split() != content.split():
+                raise CourseError(
+                    f"The release of {lesson} is not current. Run `bayeslab release {lesson}`."
+                )
+        files |= released
+        # Also in the package, for a notebook that is taken out of its folder.
+        for name in (CHECKS_FILE, QUIZ_FILE):
+            if copy := released.get(f"release/{lesson}/{name}"):
+                files[f"src/bayeslab/lessons/{lesson}/{name}"] = copy
     return files
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 import bayeslab
-from bayeslab.locations import SMALL_SETS
+from bayeslab.locations import CHECKS_FILE, QUIZ_FILE, SMALL_SETS, packaged_files
 from bayeslab_course.common.errors import CourseError
 
 
@@ -28,8 +28,15 @@ def read_tree(folder: Path, prefix: str) -> dict[str, bytes]:
 
 def students_package(prefix: str) -> dict[str, bytes]:
     package = Path(bayeslab.__file__).parent
-    return read_tree(package, f"{prefix}/bayeslab") | read_tree(
-        SMALL_SETS, f"{prefix}/bayeslab/data"
+    beside = [path for name in (CHECKS_FILE, QUIZ_FILE) for path in packaged_files(name)]
+    lessons = {
+        f"{prefix}/bayeslab/lessons/{path.parent.name}/{path.name}": path.read_bytes()
+        for path in beside
+    }
+    return (
+        read_tree(package, f"{prefix}/bayeslab")
+        | read_tree(SMALL_SETS, f"{prefix}/bayeslab/data")
+        | lessons
     )
 
 

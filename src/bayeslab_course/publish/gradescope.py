@@ -8,6 +8,7 @@ from pathlib import Path
 from bayeslab_course.common.files import write_atomically, zipped
 from bayeslab_course.course.folder import CONFIG_FILE, Course
 from bayeslab_course.course.lesson import Role, points
+from bayeslab_course.exercises.checks import released_checks
 from bayeslab_course.intake.template import assignment_for
 from bayeslab_course.publish.files import (
     filled_in,
@@ -32,6 +33,9 @@ def write_autograder(course: Course, lesson: str, target: Path) -> float:
         Path(__file__).parents[1], "package/src/bayeslab_course"
     )
     files |= read_tree(course.source(lesson).parent, f"course/source/{lesson}")
+    if course.is_lesson(lesson):
+        checks = released_checks(course, templates[0].source)
+        files |= {f"course/release/{lesson}/{name}": content for name, content in checks.items()}
     # nbgrader's headers and test templates lie beside the assignments.
     shared = [
         course.root / CONFIG_FILE,

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bayeslab_course.authoring.leaks import MARKER, telling_parts
 from bayeslab_course.common.wording import count
+from bayeslab_course.course.hidden_parts import without_definitions
 from bayeslab_course.course.lesson import Role, grade_id, regions, without_markers
 from bayeslab_course.course.mark_scheme import model_text
 from bayeslab_course.intake.template import Template
@@ -58,7 +59,7 @@ class _Secrets:
             ).split()
         )
         for cell in (cell for each in templates for cell in each.source.cells(Role.TEST)):
-            hidden = "".join(regions(cell.source, "HIDDEN TESTS"))
+            hidden = "".join(regions(without_definitions(cell.source), "HIDDEN TESTS"))
             parts = [
                 part
                 for part in telling_parts(hidden)

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from bayeslab_course.authoring.samples import read_samples, written_samples
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
 from bayeslab_course.course.groups import Groups
 from bayeslab_course.course.lesson import Role, grade_id, role_of, typed_text
+from bayeslab_course.exercises.samples import read_samples, written_samples
 from bayeslab_course.intake.notes import refusals
 from bayeslab_course.intake.reading import (
     MOST_NOTEBOOKS,
