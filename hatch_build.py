@@ -13,7 +13,7 @@ class IncludeCourse(BuildHookInterface):
         if version == "editable":
             return
         sys.path.insert(0, str(Path(self.root, "src")))
-        from bayeslab_course.course.init import COURSE_FILES
+        from bayeslab_course.course.originals import COURSE_FILES
 
         include = build_data["force_include"]
         include.update({name: f"bayeslab_course/course_files/{name}" for name in COURSE_FILES})

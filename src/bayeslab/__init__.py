@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from bayeslab.checking.definition import exercise
 from bayeslab.checking.hidden import hidden_test
-from bayeslab.checking.visible import check, hint, progress, ready
+from bayeslab.checking.visible import attempt, check, hint, progress, ready
 from bayeslab.quizzes import quiz
 
 if TYPE_CHECKING:
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from bayeslab.plots.style import show, use_style
 
 __all__ = [
+    "attempt",
     "check",
     "exercise",
     "explore",

@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from bayeslab.checking.caller import LocalCaller
@@ -45,6 +46,22 @@ def ready(*answers: Any) -> bool:
             State.OPEN, f"This demo needs {names}.", "Finish it above, then run this again."
         ).show()
     return not waiting
+
+
+def attempt(work: Callable[[], Any]) -> None:
+    """Run the function of an open task, or say that it is not attempted."""
+    if (
+        os.environ.get("NBGRADER_EXECUTION") == "autograde"
+    ):  # it may be slow, and earns no automatic point
+        return
+    try:
+        work()
+    except NotImplementedError:
+        Card(
+            State.OPEN,
+            "This task is not attempted.",
+            "Replace `raise NotImplementedError` with your code.",
+        ).show()
 
 
 def progress(*answers: Any) -> None:

@@ -1,12 +1,13 @@
 """The `bayeslab` command. Each command imports what it needs, so that --help answers at once."""
 
 import sys
+from importlib import metadata
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bayeslab_course.cli import canvas, instructor, learner, lms, mark
+from bayeslab_course.cli import author, canvas, instructor, learner, lms, mark
 from bayeslab_course.cli.arguments import AnyLesson
 from bayeslab_course.common.console import say
 from bayeslab_course.common.errors import CourseError
@@ -18,7 +19,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for part in (learner, instructor, mark, lms):
+for part in (learner, instructor, mark, lms, author):
     app.add_typer(part.app)
 app.add_typer(canvas.app, name="canvas", rich_help_panel="Instructors")
 
@@ -47,14 +48,19 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     say("Never give students source/ or sample_answers/: they hold the answers.")
 
 
-@app.command(rich_help_panel="Authors")
-def verify(lesson: AnyLesson = None) -> None:
-    """Prove the tests on the solution, the blank and the sample answers, and look for leaks."""
-    course = Course.here()
-    lessons = course.lessons(lesson)
-    from bayeslab_course.authoring.verify import verify
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        say(f"bayeslab {metadata.version('bayeslab')}")
+        raise typer.Exit
 
-    verify(course, lessons)
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -109,6 +109,15 @@ class Lesson:
     def answers(self) -> dict[str, NotebookNode]:
         return {grade_id(cell): cell for cell in self.cells(Role.ANSWER)}
 
+    def open_task(self) -> list[NotebookNode]:
+        """Code that is marked by hand, with the cells that the student added after the last test."""
+        cells = self.notebook.cells
+        task = [cell for cell in self.cells(Role.WRITTEN) if cell.cell_type == "code"]
+        last = max((at for at, cell in enumerate(cells) if role_of(cell) == Role.TEST), default=0)
+        return task and task + [
+            cell for cell in cells[last:] if role_of(cell) in (Role.ADDED_CODE, Role.ADDED_TEXT)
+        ]
+
     def tests(self, exercise: str) -> list[NotebookNode]:
         return [c for c in self.cells(Role.TEST) if self.exercises[grade_id(c)] == exercise]
 

@@ -35,7 +35,7 @@ class SchemeItem:
 
 def mark_scheme(cell: NotebookNode) -> tuple[list[SchemeItem], str]:
     """The lines such as "- 1 point: names the assumption", and the rest of the scheme as advice."""
-    text = re.sub(r"(?m)^# ?", "", "".join(regions(cell.source, "MARK SCHEME")))
+    text = re.sub(r"(?m)^ *# ?", "", "".join(regions(cell.source, "MARK SCHEME")))
     items, advice = [], []
     for line in re.sub(r"\n +(?![-*+] )", " ", text).splitlines():
         if found := ITEM.fullmatch(line.strip()):

@@ -122,7 +122,7 @@ def supporting_files(folder: Path, megabytes: float) -> dict[str, bytes]:
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
-def read_notebook(path: Path, megabytes: float) -> Found:
+def read_notebook(path: Path, megabytes: float, with_outputs: bool = False) -> Found:
     if path.is_symlink() or not path.is_file():
         raise Unreadable("is a link or a device, not a notebook")
     if (size := path.stat().st_size) > megabytes * 1e6:
@@ -133,7 +133,10 @@ def read_notebook(path: Path, megabytes: float) -> Found:
         notebook = json.loads(text, strict=False)
         if "worksheets" in notebook:
             notebook = nbformat.reads(text, as_version=4)
-        cells = [{k: v for k, v in c.items() if k != "outputs"} for c in notebook["cells"]]
+        cells = [
+            {k: v for k, v in c.items() if with_outputs or k != "outputs"}
+            for c in notebook["cells"]
+        ]
     except Exception:
         raise Unreadable(_what_it_is(text.lstrip()[:100], content)) from None
     notes = (

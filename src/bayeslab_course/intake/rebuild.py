@@ -148,6 +148,15 @@ class _Builder:
 
         parts, added = attempts(found), [piece for piece in self.own if piece.slot is None]
         beside = [piece for piece in added if piece.after == slot and not piece.is_code]
+        if (
+            cell.cell_type == "code"
+        ):  # an open task goes on in the code cells that were added round it
+            beside = [piece for piece in added if piece.after in (slot - 1, slot) and piece.is_code]
+            pieces = sorted(found + beside, key=lambda piece: piece.position)
+            self.own = [piece for piece in self.own if piece not in beside]
+            if parts := attempts(pieces):
+                self.answers[slot] = "\n\n".join(text for text, _ in parts), {}
+            return
         if not found and is_added(cell):  # text near its place is about something else
             return
         if not parts:

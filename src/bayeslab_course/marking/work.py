@@ -2,11 +2,14 @@
 
 import re
 
+from markupsafe import Markup
+
 from bayeslab_course.course import Course
 from bayeslab_course.course.lesson import Lesson, Role, grade_id, role_of
 from bayeslab_course.gradebook.grades import Grade
 from bayeslab_course.intake.notes import Level
 from bayeslab_course.judge.results import Result, as_lesson, read_graded
+from bayeslab_course.marking.own_work import own_work_html
 from bayeslab_course.reports import render
 from bayeslab_course.reports.answers import answer_html
 
@@ -17,6 +20,15 @@ QUOTED = re.compile(r"""(?<=[ (])(['"]).*\1(?=[ .])""")
 def answer_page(course: Course, lesson: str, grade: Grade) -> str:
     graded = _graded(course, lesson, grade)
     cells = [cell for cell in graded.notebook.cells if grade_id(cell) == grade.name]
+    if course.is_lesson(lesson) and (task := graded.open_task()) and cells:
+        order, own = (
+            graded.notebook.cells,
+            own_work_html(graded, course.submitted(grade.student, lesson)),
+        )
+        if cells[0] in task:
+            return own
+        if order.index(cells[0]) > order.index(task[0]):  # the argument that rests on that work
+            return answer_html(cells[0]) + Markup("<h3>Their own work</h3>") + own
     if cells and role_of(cells[0]) == Role.TASK:  # it has no answer of its own
         cells = graded.cells(Role.ANSWER, Role.WRITTEN, Role.ADDED_CODE, Role.ADDED_TEXT)
     return "".join(answer_html(cell, with_outputs=True) for cell in cells)

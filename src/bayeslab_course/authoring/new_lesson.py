@@ -1,0 +1,43 @@
+"""`bayeslab new`: a small complete lesson, for an instructor to make their own."""
+
+import re
+from pathlib import Path
+
+from bayeslab_course.authoring.release import release
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.common.files import write_atomically
+from bayeslab_course.course import Course
+from bayeslab_course.lms.people import RESERVED_ON_WINDOWS
+
+PATTERN = Path(__file__).with_name("new_lesson_files")
+
+
+def create_lesson(course: Course, name: str) -> Path:
+    """Writes it in source/, and releases it."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name) or RESERVED_ON_WINDOWS.fullmatch(
+        name
+    ):
+        raise CourseError(
+            f"{name!r} cannot name a lesson. Use up to 64 letters, digits, - and _, as in 13-regression."
+        )
+    taken = [path for folder in ("source", "release") for path in (course.root / folder).glob("*")]
+    if clash := next((path for path in taken if path.name.lower() == name.lower()), None):
+        raise CourseError(f"{clash} is there already. Choose another name.")
+    number, _, words = name.partition("-") if re.match(r"\d+-", name) else ("", "", name)
+    if number and (
+        twin := next((each for each in course.assignments() if each.startswith(f"{number}-")), None)
+    ):
+        raise CourseError(
+            f"{twin} has the number {number}, by which commands find it. Choose another number."
+        )
+    words = re.sub(r"[-_]+", " ", words).capitalize()
+    for path in PATTERN.iterdir():
+        text = path.read_text(encoding="utf-8").replace(
+            "TITLE", f"{number} · {words}" if number else words
+        )
+        write_atomically(
+            course.source(name).with_name(path.name.replace("lesson.ipynb.in", f"{name}.ipynb")),
+            text,
+        )
+    release(course, name)
+    return course.source(name)

@@ -1,0 +1,55 @@
+"""Commands that make, prove and upgrade lessons."""
+
+from contextlib import nullcontext
+from typing import Annotated
+
+import typer
+
+from bayeslab_course.cli.arguments import AnyLesson
+from bayeslab_course.common.console import say
+from bayeslab_course.course import Course
+
+app = typer.Typer()
+command = app.command(rich_help_panel="Authors")
+
+
+@command
+def new(name: Annotated[str, typer.Argument(help="Such as 13-regression.")]) -> None:
+    """Make a small complete lesson, to edit into your own."""
+    course = Course.here()
+    from bayeslab_course.authoring.new_lesson import create_lesson
+
+    with course.locked():
+        say(f"Wrote and released {create_lesson(course, name)}")
+    say(
+        f"Edit it as docs/authoring.md describes. Then run `bayeslab verify {name}` and `bayeslab release {name}`."
+    )
+
+
+@command
+def verify(lesson: AnyLesson = None) -> None:
+    """Prove the tests on the solution, the blank and the sample answers, and look for leaks."""
+    course = Course.here()
+    lessons = course.lessons(lesson)
+    from bayeslab_course.authoring.verify import verify
+
+    verify(course, lessons)
+
+
+@app.command()
+def upgrade(
+    lesson: Annotated[
+        list[str] | None,
+        typer.Option(help="Update this lesson although it has submissions or a due date."),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only say what would be done.")
+    ] = False,
+) -> None:
+    """Bring this course up to the installed version. Your edits, answers and marks are kept."""
+    course = Course.here()
+    asked = [course.lesson(each) for each in lesson or ()]
+    from bayeslab_course.authoring.upgrade import upgrade
+
+    with nullcontext() if dry_run else course.locked():
+        say("\n".join(upgrade(course, asked, dry_run)))

@@ -1,0 +1,82 @@
+"""The course's files as bayeslab supplies them, and a record by which an instructor's edits can be told."""
+
+import hashlib
+import json
+from pathlib import Path
+
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.common.files import write_atomically
+
+# hatch_build.py puts these into the wheel.
+COURSE_FILES = (
+    "source",
+    "release",
+    "sample_answers",
+    "data",
+    "docs",
+    "guides",
+    "autograded/README.md",
+    "nbgrader_config.py",
+    ".gitignore",
+)
+RECORD = ".bayeslab-originals.json"
+
+
+def origin() -> Path:
+    package = Path(__file__).resolve().parents[1]
+    return package / "course_files" if (package / "course_files").is_dir() else package.parents[1]
+
+
+def supplied_files() -> dict[str, bytes]:
+    """By their paths in a course."""
+    root, found = origin(), {}
+    for name in COURSE_FILES:
+        for path in [root / name] if (root / name).is_file() else sorted((root / name).rglob("*")):
+            if path.is_file() and not any(
+                p.startswith((".", "__pycache__")) for p in path.relative_to(root / name).parts
+            ):
+                found[path.relative_to(root).as_posix()] = path.read_bytes()
+    return found
+
+
+def digest(name: str, content: bytes) -> str:
+    """Running a notebook, or saving a file on Windows, is no edit."""
+    essence: object = content.replace(b"\r\n", b"\n")
+    if name.endswith(".ipynb"):
+        try:
+            cells = [
+                (c["cell_type"], "".join(c["source"]), c["metadata"])
+                for c in json.loads(content)["cells"]
+            ]
+            essence = [
+                [
+                    kind,
+                    text,
+                    marks.get("tags", []),
+                    {k: v for k, v in sorted(marks.get("nbgrader", {}).items()) if v},
+                ]
+                for kind, text, marks in cells
+                if text.strip()
+            ]
+        except (ValueError, KeyError, TypeError, AttributeError):
+            pass
+    return hashlib.sha256(ascii(essence).encode()).hexdigest()[:16]
+
+
+def read_record(root: Path) -> dict[str, str]:
+    """The digest of each file as it was supplied. Format 1 kept no record, so ours of it stands in."""
+    path = (
+        root / RECORD
+        if (root / RECORD).exists()
+        else Path(__file__).with_name("format_1_originals.json")
+    )
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (ValueError, TypeError):
+        raise CourseError(
+            f"{path} is damaged. Restore it, or delete it: changed files then count as your own edits."
+        ) from None
+
+
+def write_record(root: Path, digests: dict[str, str]) -> None:
+    write_atomically(root / RECORD, json.dumps(digests, indent=1, sort_keys=True) + "\n")
