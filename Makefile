@@ -3,7 +3,7 @@ PYTHON ?= $(if $(filter Windows_NT,$(OS)),py,python3)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: study demo test test-slow lint lint-scripts
+.PHONY: study demo test test-slow test-colab lint lint-scripts
 
 study: .venv/installed
 	@$(BIN)/bayeslab study
@@ -12,10 +12,14 @@ demo: .venv/installed
 	@$(BIN)/bayeslab demo
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not slow"
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not slow and not colab"
 
 test-slow: .venv/installed-dev
 	$(BIN)/python -m pytest -n 2 --dist loadfile -m slow
+
+# The single-file lessons, in an environment with Colab's versions and no bayeslab.
+test-colab: .venv/installed-dev .venv/colab/installed
+	BAYESLAB_COLAB_PYTHON="$(CURDIR)/$(subst .venv,.venv/colab,$(BIN))/python" $(BIN)/python -m pytest -n 2 -m colab
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -36,4 +40,9 @@ lint-scripts:
 .venv/installed-dev: .venv/installed
 	@echo "Installing the test tools."
 	@$(INSTALL) -e ".[dev]"
+	@echo done > $@
+
+.venv/colab/installed: tests/colab-versions.txt
+	@$(PYTHON) -m venv .venv/colab
+	@$(subst .venv,.venv/colab,$(BIN))/python -m pip install --quiet --disable-pip-version-check -r $<
 	@echo done > $@

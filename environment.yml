@@ -9,8 +9,10 @@ dependencies:
   - beautifulsoup4>=4.12
   - cycler>=0.12
   - dateparser>=1.2
+  - docutils>=0.21
   - filelock>=3.16
   - flask>=3.1
+  - furo>=2024.8
   - ipykernel>=6.29
   - ipython>=8.26
   - ipywidgets>=8.1
@@ -22,6 +24,7 @@ dependencies:
   - matplotlib>=3.10.7
   - mdit-py-plugins>=0.4.2
   - mlxtend>=0.23.4
+  - myst-parser>=4.0
   - nbconvert>=7.16.6
   - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10
@@ -41,6 +44,7 @@ dependencies:
   - scikit-learn>=1.6
   - scipy>=1.14
   - seaborn>=0.13.2
+  - sphinx>=8.0
   - sqlalchemy>=2.0.30
   - threadpoolctl>=3.5
   - traitlets>=5.14

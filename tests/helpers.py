@@ -118,3 +118,15 @@ def run(folder, name, *arguments, check=True, **options):
     )
     assert done.returncode == 0 or not check, done.stdout + done.stderr
     return done
+
+
+def unpacked_wheel(folder):
+    """A folder for PYTHONPATH."""
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder],
+        cwd=CHECKOUT.root,
+        check=True,
+    )
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
+        wheel.extractall(folder / "installed")
+    return folder / "installed"

@@ -10,9 +10,10 @@ from contextlib import contextmanager
 
 import psutil
 import pytest
-from helpers import LESSON, PRIORS, run, script, solved
+from helpers import LESSON, PRIORS, script, solved
 from lms_downloads import read_csv
 
+from bayeslab.plots.sliders import SLIDERS_NOTE
 from bayeslab_course.authoring.sample_class import hand_in
 from bayeslab_course.grading.batch import grade
 from bayeslab_course.lms.export import export_csv
@@ -51,7 +52,7 @@ def serving(command, course, home):
         server.communicate(timeout=60)
 
 
-def test_a_learner_solves_an_exercise(new_course, browser_page, tmp_path):
+def test_a_learners_first_two_days(new_course, browser_page, tmp_path):
     course, page = new_course(), browser_page
     command = [script("bayeslab"), "study", "--no-browser", "--port", "PORT"]
     with serving(command, course, tmp_path) as (server, address):
@@ -86,7 +87,52 @@ def test_a_learner_solves_an_exercise(new_course, browser_page, tmp_path):
         wait_until(
             lambda: "return_counts=True)[1]" in course.work(LESSON).read_text(encoding="utf-8")
         )
-    assert f"{LESSON}: 2/17" in run(course.root, "bayeslab", "check", "03").stdout
+        wait_until(
+            lambda: "1 of 6" in (course.root / "work" / "start.md").read_text(encoding="utf-8")
+        )
+        page.goto("about:blank")
+
+    with serving(command, course, tmp_path) as (server, address):
+        page.goto(server.stdout.readline().split()[-1])
+        start = page.locator(".jp-MarkdownViewer")
+        start.get_by_text("1 of 6").wait_for()
+        start.locator("p", has_text="Go on with").get_by_role("link").click()
+        notebook = page.locator(".jp-NotebookPanel:visible")
+        page.get_by_text("(ipykernel) | Idle").wait_for()
+        notebook.locator(".jp-WindowedPanel-outer").evaluate("panel => panel.scrollTop = 1800")
+        notebook.locator('img[alt*="virginica prior = 0.35"]').wait_for()
+        notebook.get_by_text(SLIDERS_NOTE).wait_for()
+
+        def run_cell(words, replacement=None):
+            notebook.locator(".cm-content", has_text=words).click()
+            if replacement:
+                page.keyboard.press("ControlOrMeta+a")
+                page.keyboard.insert_text(replacement)
+            page.keyboard.press("Shift+Enter")
+
+        run_cell("plots.explore_prior")
+        notebook.get_by_text("Python has started anew").wait_for()
+        notebook.locator(".cm-content", has_text="bayeslab.check(class_priors)").click()
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.get_by_role("menuitem", name="Run All Above Selected Cell").click()
+        run_cell("bayeslab.check(class_priors)", None)
+        notebook.locator(".noUi-handle").wait_for(state="attached")
+        page.keyboard.press("ControlOrMeta+s")
+
+        page.get_by_role("tab", name="start.md").click()
+        start.get_by_role("link", name="Your points").click()
+        notebook.get_by_text("Save your lesson first").wait_for()
+        page.get_by_text("(ipykernel) | Idle").wait_for()
+        run_cell("bayeslab.points()")
+        notebook.get_by_text(f"{LESSON}: 2/17").wait_for()
+        run_cell("bayeslab.model_answer(", 'bayeslab.model_answer("written-lucky-split")')
+        notebook.get_by_text("Marking guide").wait_for()
+        run_cell("bayeslab.start_afresh(", 'bayeslab.start_afresh("03")')
+        notebook.get_by_text("Your old copy is beside it").wait_for()
+    assert course.work(LESSON).read_bytes() == course.release(LESSON).read_bytes()
+    assert "return_counts=True)[1]" in course.work(LESSON).with_stem(f"{LESSON}-old-1").read_text(
+        "utf-8"
+    )
 
 
 def test_a_mark_from_the_formgrader_survives_and_is_exported(new_course, browser_page, tmp_path):

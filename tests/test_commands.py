@@ -8,15 +8,25 @@ import sys
 import tomllib
 import zipfile
 
+import lms_downloads as lms
 import nbformat
 import pytest
-from helpers import CHECKOUT, FULL, LESSON, WRONG_PRIORS, blank, lesson_pair, run, solved
+from helpers import (
+    CHECKOUT,
+    LESSON,
+    WRONG_PRIORS,
+    blank,
+    lesson_pair,
+    run,
+    solved,
+    unpacked_wheel,
+)
 
-from bayeslab_course.cli.check import check_work, show_answer
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course
-from bayeslab_course.course.lesson import Role, regions
+from bayeslab_course.course.lesson import Role, points, regions
 from bayeslab_course.publish.bundle import write_bundle
+from bayeslab_course.study.check import check_work, show_answer
 
 
 @pytest.fixture(scope="module")
@@ -100,6 +110,7 @@ def test_the_bundle_runs_by_itself(course, tmp_path):
     assert sorted(p.name for p in folder.iterdir()) == [
         "README.md",
         "environment.yml",
+        "guides",
         "pyproject.toml",
         "release",
         "src",
@@ -125,14 +136,7 @@ def test_a_leak_or_a_stale_release_stops_the_bundle(new_course, tmp_path):
 
 
 def test_the_demo_from_a_wheel(tmp_path):
-    site, python = tmp_path / "site", [sys.executable, "-m"]
-    subprocess.run(
-        [*python, "hatchling", "build", "-t", "wheel", "-d", tmp_path],
-        cwd=CHECKOUT.root,
-        check=True,
-    )
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(site)
+    site = unpacked_wheel(tmp_path)
     installed = {**os.environ, "PYTHONPATH": str(site)}
     assert (site / "bayeslab" / "data" / "PlayTennis.csv").is_file()
 
@@ -142,7 +146,12 @@ def test_the_demo_from_a_wheel(tmp_path):
     assert printed.strip().endswith("bayeslab mark 03")
     with (course.root / "grades.csv").open(encoding="utf-8-sig") as sheet:
         marks = {next(iter(row.values())): row[LESSON] for row in csv.DictReader(sheet)}
-    assert (marks["right"], marks["blank"], marks["absent"]) == (str(sum(FULL.values())), "0", "")
+    most = sum(map(points, lesson_pair(LESSON)[0].cells(Role.TEST)))
+    assert [*lms.read_csv(course.similarity_page(LESSON).with_suffix(".csv"))[0].values()][:2] == [
+        "partly-2",
+        "partly-4",
+    ]
+    assert (marks["right"], marks["blank"], marks["absent"]) == (f"{most:g}", "0", "")
     assert float(marks["wrong"]) < float(marks["right"])
 
     # The installed package carries the solutions, and must be out of a kernel's reach.
@@ -163,4 +172,5 @@ def test_conda_and_pip_ask_for_the_same_packages():
     conda = re.findall(
         r"(?m)^  - (\S+>=.*)", (CHECKOUT.root / "environment.yml").read_text("utf-8")
     )
-    assert conda == [f"python{project['requires-python']}", *project["dependencies"]]
+    from_pip = [line for line in project["dependencies"] if not line.startswith("canvasapi")]
+    assert conda == [f"python{project['requires-python']}", *from_pip]

@@ -6,7 +6,7 @@ import pytest
 from helpers import CHECKOUT, LESSON, PRIORS, WRONG_PRIORS, cell_of, lesson_pair, run
 
 from bayeslab import exercises
-from bayeslab_course.authoring.leaks import find_leaks
+from bayeslab_course.authoring.leaks import leaks_in
 from bayeslab_course.authoring.proof import prove
 from bayeslab_course.course.lesson import Lesson, Role, regions
 from bayeslab_course.exercises.samples import Sample, read_samples
@@ -53,6 +53,5 @@ def test_each_secret_is_recognised_when_it_leaks():
     for cell in source.cells(Role.ANSWER, Role.TEST, Role.WRITTEN):
         for kind in ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME"):
             for secret in regions(cell.source, kind):
-                assert f"the hidden part of {cell.id}" in find_leaks(
-                    source, secret.replace("    ", "\t")
-                )
+                found = leaks_in({"it": secret.replace("    ", "\t")}, source, {})
+                assert f"it holds the hidden part of {cell.id}" in found

@@ -7,6 +7,7 @@ from bayeslab.checking.definition import exercise
 from bayeslab.checking.hidden import hidden_test
 from bayeslab.checking.visible import attempt, check, hint, progress, ready
 from bayeslab.quizzes import quiz
+from bayeslab.self_study import model_answer, points, start_afresh
 
 if TYPE_CHECKING:
     from bayeslab.plots.sliders import explore
@@ -19,10 +20,13 @@ __all__ = [
     "explore",
     "hidden_test",
     "hint",
+    "model_answer",
+    "points",
     "progress",
     "quiz",
     "ready",
     "show",
+    "start_afresh",
     "use_style",
 ]
 

@@ -12,6 +12,7 @@ from bayeslab.checking.exercise import Exercise, Miss
 from bayeslab.checking.failure import NOT_ATTEMPTED, PlainError
 from bayeslab.exercises import all_exercises
 from bayeslab.locations import CHECKS_FILE
+from bayeslab.self_study import is_self_study
 
 _hints_shown: Counter[str] = Counter()
 
@@ -73,6 +74,8 @@ def progress(*answers: Any) -> None:
     headline = f"{len(states) - len(left)} of {len(states)} coded exercises pass their checks."
     still_open = f"Still open: {', '.join(left)}. " if left else ""
     advice = still_open + "Before you hand in, answer the written questions and save."
+    if is_self_study():
+        advice = still_open + "For your points, save, and run `bayeslab.points()` in a new cell."
     known = all_exercises()
     lessons = {known[name].lesson for name in states} - {""}
     if new := [

@@ -9,6 +9,8 @@ from matplotlib.figure import Figure
 
 from bayeslab.plots.style import picture
 
+SLIDERS_NOTE = "To use the sliders, run the cells above and then this one."
+
 
 def explore(draw: Callable[..., Figure], alt: str, **sliders: tuple[Sequence[Any], Any]) -> None:
     """Show `draw(**values)` below one slider for each keyword, given as `(choices, start)`.
@@ -19,7 +21,7 @@ def explore(draw: Callable[..., Figure], alt: str, **sliders: tuple[Sequence[Any
 
     class Sliders(VBox):
         def __repr__(self) -> str:
-            return "The sliders need a running notebook."
+            return SLIDERS_NOTE
 
     controls = {
         name: SelectionSlider(

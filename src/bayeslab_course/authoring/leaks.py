@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 from bayeslab_course.course.hidden_parts import without_definitions
@@ -13,20 +14,33 @@ MARKER = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 TELLING_LENGTH = 60
 
 
-def find_leaks(lesson: Lesson, text: str) -> list[str]:
-    """Name each solution, hidden test and model answer of which `text` holds a telling part."""
-    leaks = [f"the marker {found[0]}"] if (found := MARKER.search(text)) else []
-    squeezed = _squeeze(text)
+def leaks_in(texts: dict[str, str], lesson: Lesson, samples: dict[str, Samples]) -> Iterator[str]:
+    """Say which of the named texts holds a telling part of a solution, a hidden test or a sample answer."""
+    secrets = {
+        f"a sample answer to {name}": [_squeeze(s.code) for s in own.right + own.wrong]
+        for name, own in samples.items()
+    }
     for cell in lesson.cells(Role.ANSWER, Role.TEST, Role.WRITTEN):
-        # A definition's hints and sentences are meant for students. Its answers are looked for as samples.
-        secrets = regions(cell.source, "SOLUTION") + regions(
+        # A definition's hints and sentences are meant for students. Its answers are among the samples.
+        hidden = regions(cell.source, "SOLUTION") + regions(
             without_definitions(cell.source), "HIDDEN TESTS"
         )
-        if cell.metadata.nbgrader.get("solution") and not secrets:
-            secrets = [cell.source]
-        if any(part in squeezed for secret in secrets for part in telling_parts(secret)):
-            leaks.append(f"the hidden part of {grade_id(cell)}")
-    return leaks
+        if cell.metadata.nbgrader.get("solution") and not hidden:
+            hidden = [cell.source]
+        secrets = {
+            f"the hidden part of {grade_id(cell)}": [
+                p for each in hidden for p in telling_parts(each)
+            ]
+        } | secrets
+    for where, text in texts.items():
+        squeezed = _squeeze(text)
+        yield from (
+            f"{where} holds {what}"
+            for what, parts in secrets.items()
+            if any(p in squeezed for p in parts)
+        )
+        if found := MARKER.search(text):
+            yield f"{where} holds the marker {found[0]}"
 
 
 def telling_parts(secret: str) -> list[str]:
@@ -50,15 +64,6 @@ def telling_parts(secret: str) -> list[str]:
 
 def _squeeze(text: str) -> str:
     return "".join(text.split())
-
-
-def find_sample_leaks(samples: dict[str, Samples], text: str) -> list[str]:
-    squeezed = _squeeze(text)
-    return [
-        f"a sample answer to {name}"
-        for name, known in samples.items()
-        if any(_squeeze(sample.code) in squeezed for sample in known.right + known.wrong)
-    ]
 
 
 def readable_text(name: str, content: bytes) -> str:

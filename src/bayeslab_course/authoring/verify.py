@@ -16,7 +16,7 @@ from bayeslab.checking.exercise import Exercise
 from bayeslab.checking.failure import PlainError
 from bayeslab.locations import QUIZ_FILE
 from bayeslab.quizzes import read_quizzes
-from bayeslab_course.authoring.leaks import find_leaks, readable_text
+from bayeslab_course.authoring.leaks import leaks_in, readable_text
 from bayeslab_course.authoring.proof import Proof, Tally, prove
 from bayeslab_course.common.console import console, track
 from bayeslab_course.common.errors import CourseError
@@ -107,8 +107,4 @@ def _leaks(course: Course, lesson: Lesson, release: Lesson) -> list[str]:
     for path in [*course.release(lesson.name).parent.rglob("*"), *package]:
         if path.is_file():
             texts[str(path)] = readable_text(path.name, path.read_bytes())
-    return [
-        f"{where} holds {leak}"
-        for where, text in texts.items()
-        for leak in find_leaks(lesson, text)
-    ]
+    return list(leaks_in(texts, lesson, {}))

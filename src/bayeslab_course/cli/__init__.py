@@ -7,11 +7,10 @@ from typing import Annotated
 
 import typer
 
-from bayeslab_course.cli import author, canvas, instructor, learner, lms, mark
+from bayeslab_course.cli import author, canvas, instructor, learner, lms, mark, publish
 from bayeslab_course.cli.arguments import AnyLesson
 from bayeslab_course.common.console import say
 from bayeslab_course.common.errors import CourseError
-from bayeslab_course.course import Course
 
 app = typer.Typer(
     help="A Jupyter course from Bayes' theorem to naive Bayes and k-NN, graded by nbgrader.",
@@ -19,7 +18,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for part in (learner, instructor, mark, lms, author):
+for part in (learner, instructor, publish, mark, lms, author):
     app.add_typer(part.app)
 app.add_typer(canvas.app, name="canvas", rich_help_panel="Instructors")
 

@@ -34,24 +34,6 @@ def release(lesson: AnyLesson = None) -> None:
 
 
 @command
-def bundle(
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="ZIP", help="The file to write.")
-    ],
-    lessons: Annotated[
-        list[str] | None, typer.Argument(help="Names or numbers; default: all.")
-    ] = None,
-) -> None:
-    """Write a zip with everything that a student needs, and no answers."""
-    course = Course.here()
-    names = sorted({course.lessons(each)[0] for each in lessons}) if lessons else course.lessons()
-    from bayeslab_course.publish.bundle import write_bundle
-
-    write_bundle(course, names, output)
-    say(f"Wrote {output}. It was searched for solutions, hidden tests and sample answers.")
-
-
-@command
 def grade(
     lesson: OneLesson,
     jobs: Annotated[
@@ -128,25 +110,6 @@ def feedback(
             from bayeslab_course.lms.feedback_zip import write_feedback_zip
 
             say("\n".join(write_feedback_zip(course, name, format, output, sheet)))
-
-
-@command
-def gradescope(
-    lesson: OneLesson,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="ZIP", help="The file to write.")
-    ],
-) -> None:
-    """Write an autograder for Gradescope."""
-    course = Course.here()
-    name = course.lesson(lesson)
-    from bayeslab_course.publish.gradescope import write_autograder
-
-    points = write_autograder(course, name, output)
-    say(
-        f"Wrote {output}. In Gradescope, give the autograder {points:g} points and a container of 2 GB or more."
-    )
-    say("It holds the solutions, so never give it to students.")
 
 
 @command

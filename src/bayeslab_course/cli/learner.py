@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from bayeslab_course.cli.arguments import AnyLesson
+from bayeslab_course.common.console import say
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course import Course, put_scripts_on_path
 
@@ -20,22 +21,28 @@ def study(
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Start LESSON again; keep the old copy.")
     ] = False,
+    update: Annotated[
+        bool, typer.Option("--update", help="The same, but move your answers into the new copy.")
+    ] = False,
     lab: Annotated[bool, typer.Option(help="Start JupyterLab.")] = True,
     browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The first port to try.")] = 8888,
 ) -> None:
     """Copy the lessons to work/, never over your work, and open JupyterLab."""
-    from bayeslab_course.cli.study import open_lab, prepare_work, set_aside
-
     course = Course.here()
     name = course.lessons(lesson)[0] if lesson else None
-    if fresh:
+    from bayeslab_course.study.lab import open_lab
+    from bayeslab_course.study.start_page import write_start_page
+    from bayeslab_course.study.work import prepare_work, start_afresh
+
+    if fresh or update:
         if name is None:
             raise CourseError(
                 "Say which lesson to start afresh, as in `bayeslab study 03 --fresh`."
             )
-        set_aside(course, name)
-    start = prepare_work(course)
+        say(start_afresh(course, name, keep_answers=update))
+    prepare_work(course)
+    start = write_start_page(course)
     if lab:
         put_scripts_on_path()  # for `bayeslab check` in JupyterLab's terminal
         raise typer.Exit(open_lab(course, course.work(name) if name else start, port, browser))
@@ -47,13 +54,14 @@ def check(
     answer: Annotated[
         str | None, typer.Option(metavar="NAME", help="Show this model answer.")
     ] = None,
+    markdown: Annotated[bool, typer.Option("--markdown", hidden=True)] = False,
 ) -> None:
     """Grade your work/ with the hidden tests, and show your progress."""
-    from bayeslab_course.cli.check import check_work, show_answer
+    from bayeslab_course.study.check import check_work, show_answer
 
     course = Course.here()
     if answer:
-        show_answer(course, course.lessons(lesson), answer)
+        show_answer(course, course.lessons(lesson), answer, markdown)
     else:
         check_work(course, course.lessons(lesson))
 

@@ -10,6 +10,7 @@ from bayeslab_course.intake.attachments import Attachments, pictures_in
 from bayeslab_course.intake.code import Code, analyse
 
 ALIKE = 0.7  # share of words
+STANDALONE_HEADING = "# @title Run this cell first: it sets up bayeslab"
 
 
 @dataclass(eq=False)
@@ -36,6 +37,8 @@ def pieces_of(notebook: Any) -> list[SubmittedCell]:
         source = _get(cell, "source")
         text = "".join(map(str, source)) if isinstance(source, list) else str(source or "")
         text = text.encode("utf-8", "replace").decode().replace("\r\n", "\n")
+        if text.lstrip().startswith(STANDALONE_HEADING) or _get(cell, "id") == "standalone-setup":
+            continue
         pieces.append(
             SubmittedCell(
                 position,

@@ -10,7 +10,7 @@ from bayeslab_course.course.folder import CONFIG_FILE, Course
 from bayeslab_course.course.lesson import Role, points
 from bayeslab_course.exercises.checks import released_checks
 from bayeslab_course.intake.template import assignment_for
-from bayeslab_course.publish.files import (
+from bayeslab_course.publish.contents import (
     filled_in,
     read_tree,
     require_zip,
@@ -29,10 +29,10 @@ def write_autograder(course: Course, lesson: str, target: Path) -> float:
         "gradescope_files", python="{}.{}".format(*sys.version_info), pinned=json.dumps(pinned)
     )
     files["package/pyproject.toml"] = files.pop("pyproject.toml")
-    files |= students_package("package/src") | read_tree(
-        Path(__file__).parents[1], "package/src/bayeslab_course"
+    files |= students_package("package/src/") | read_tree(
+        Path(__file__).parents[1], "package/src/bayeslab_course/"
     )
-    files |= read_tree(course.source(lesson).parent, f"course/source/{lesson}")
+    files |= read_tree(course.source(lesson).parent, f"course/source/{lesson}/")
     if course.is_lesson(lesson):
         checks = released_checks(course, templates[0].source)
         files |= {f"course/release/{lesson}/{name}": content for name, content in checks.items()}

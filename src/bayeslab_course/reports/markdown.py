@@ -59,7 +59,7 @@ def to_html(
     return Markup(_cleaner.clean(render(text, {"attachments": attachments or {}, "pictures": 0})))
 
 
-def _maths(tex: str, display: bool) -> str:
+def maths_html(tex: str, display: bool) -> str:
     try:
         if len(tex) > LONGEST_FORMULA or MACRO.search(tex):
             raise ValueError
@@ -128,7 +128,9 @@ def _make_parser() -> MarkdownIt:
     for kind in ("math_inline", "math_inline_double", "math_block", "amsmath"):
         parser.add_render_rule(
             kind,
-            lambda _, tokens, i, *rest: _maths(tokens[i].content, tokens[i].type != "math_inline"),
+            lambda _, tokens, i, *rest: maths_html(
+                tokens[i].content, tokens[i].type != "math_inline"
+            ),
         )
     return parser
 

@@ -1,4 +1,4 @@
-"""`bayeslab study`: working copies in `work/`, and a JupyterLab that is set up for a learner."""
+"""A JupyterLab that is set up for a learner."""
 
 import json
 import os
@@ -8,66 +8,18 @@ import socket
 import subprocess
 import sys
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bayeslab.locations import CHECKS_FILE, QUIZ_FILE
 from bayeslab_course.common.console import say
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.files import write_atomically
 from bayeslab_course.course import Course
-from bayeslab_course.course.lesson import Lesson
 
 NBGRADER_PANELS = [
     f"nbgrader.server_extensions.{name}"
     for name in ("assignment_list", "course_list", "formgrader", "validate_assignment")
 ]
-START_PAGE = """\
-# bayeslab
-
-From Bayes' theorem to naive Bayes and k-nearest neighbours. Take the lessons in order.
-
-{lessons}
-
-**In a lesson,** run each cell with Shift+Enter. Where you see `# TODO`, write your code, run it, and
-run the check below it. The check says *not attempted*, *wrong* or *right*, and holds the hints.
-
-**To get your points,** save, open a terminal (File > New > Terminal) and type:
-
-| Command | What it does |
-|---|---|
-| `bayeslab check` | Grades your work with the hidden tests, and says what each miss was |
-| `bayeslab check --answer NAME` | Shows the model answer to an exercise or written question |
-| `bayeslab study 03 --fresh --no-lab` | Starts lesson 03 afresh, and keeps your old copy; close its tab first |
-"""
-
-
-def prepare_work(course: Course) -> Path:
-    """Copy what is not in `work/` yet. Return the start page."""
-    links = []
-    for lesson in course.lessons():
-        release, copy = course.release(lesson), course.work(lesson)
-        if release.is_file():
-            for path in release.parent.glob("[!.]*"):
-                if path.is_file() and (
-                    path.name in (CHECKS_FILE, QUIZ_FILE) or not (copy.parent / path.name).exists()
-                ):
-                    write_atomically(copy.parent / path.name, path.read_bytes())
-            links.append(f"- [{Lesson.read(release).title}]({lesson}/{copy.name})")
-    if not links:
-        raise CourseError("release/ holds no lesson. Run `bayeslab release` first.")
-    start = course.root / "work" / "start.md"
-    if not start.exists():
-        write_atomically(start, START_PAGE.format(lessons="\n".join(links)))
-    return start
-
-
-def set_aside(course: Course, lesson: str) -> None:
-    copy = course.work(lesson)
-    if copy.exists():
-        names = (copy.with_stem(f"{lesson}-old-{number}") for number in count(1))
-        say(f"Your old copy is now {copy.rename(next(n for n in names if not n.exists()))}")
 
 
 def open_lab(course: Course, page: Path, port: int, browser: bool) -> int:
@@ -76,6 +28,9 @@ def open_lab(course: Course, page: Path, port: int, browser: bool) -> int:
     settings = {
         "jupyter_server_config.json": {
             "IdentityProvider": {"token": token},
+            "FileContentsManager": {
+                "post_save_hook": "bayeslab_course.study.start_page.after_save"
+            },
             "MappingKernelManager": {"transport_encryption": "auto"},
         },
         "jupyter_server_config.d/nbgrader.json": {
@@ -113,7 +68,11 @@ def open_lab(course: Course, page: Path, port: int, browser: bool) -> int:
         say("Press Ctrl+C here to stop it.")
         lab = subprocess.Popen(
             [sys.executable, "-m", "jupyterlab", *(f"--{k}={v}" for k, v in options.items())],
-            env={**os.environ, "JUPYTER_CONFIG_PATH": folder},
+            env={
+                **os.environ,
+                "JUPYTER_CONFIG_PATH": folder,
+                "PYTHONSTARTUP": str(Path(__file__).with_name("new_kernel.py")),
+            },
             cwd=work,
         )
         signal.signal(signal.SIGTERM, lambda *_: lab.terminate())

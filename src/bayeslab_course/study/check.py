@@ -8,6 +8,7 @@ from bayeslab_course.intake.notes import refusals
 from bayeslab_course.intake.reading import Unreadable, read_notebook
 from bayeslab_course.intake.rebuild import rebuild
 from bayeslab_course.sandbox.launcher import close_launchers
+from bayeslab_course.study.start_page import note_points, write_start_page
 
 
 def check_work(course: Course, lessons: list[str]) -> None:
@@ -17,7 +18,10 @@ def check_work(course: Course, lessons: list[str]) -> None:
     sources = [Lesson.read(course.source(lesson)) for lesson in lessons]
     most = sum(points(test) for source in sources for test in source.cells(Role.TEST))
     say(f"\nIn all: {earned:g}/{most:g} automatic points.")
-    say("For a model answer: bayeslab check --answer NAME")
+    say(
+        'For a model answer, run bayeslab.model_answer("NAME") in a cell, or bayeslab check --answer NAME.'
+    )
+    write_start_page(course)
 
 
 def _check_lesson(course: Course, name: str) -> float:
@@ -47,7 +51,8 @@ def _check_lesson(course: Course, name: str) -> float:
 
     results = graded.exercises
     earned = sum(result.earned for result in results)
-    say(f"{name}: {earned:g}/{sum(result.points for result in results):g}")
+    note_points(course, name, summary := f"{earned:g}/{sum(result.points for result in results):g}")
+    say(f"{name}: {summary}")
     for result in results:
         say(f"  {result.name:<30}{result.earned:g}/{result.points:g}")
         for diagnosis in result.diagnoses:
@@ -65,7 +70,7 @@ def _check_lesson(course: Course, name: str) -> float:
     return earned
 
 
-def show_answer(course: Course, lessons: list[str], wanted: str) -> None:
+def show_answer(course: Course, lessons: list[str], wanted: str, markdown: bool = False) -> None:
     sources = [Lesson.read(course.source(lesson)) for lesson in lessons]
     cells = [cell for source in sources for cell in source.cells(Role.ANSWER, Role.WRITTEN)]
     found = [
@@ -74,8 +79,12 @@ def show_answer(course: Course, lessons: list[str], wanted: str) -> None:
         if grade_id(cell).lower() in (wanted.lower(), f"written-{wanted.lower()}")
     ]
     if not found:
-        raise CourseError(
-            f"There is no exercise {wanted!r}. Choose one of: {', '.join(map(grade_id, cells))}."
-        )
+        opening = "" if wanted == "?" else f"There is no exercise {wanted!r}. "
+        names = [f"`{grade_id(cell)}`" if markdown else grade_id(cell) for cell in cells]
+        raise CourseError(f"{opening}Choose one of: {', '.join(names)}.")
     for cell in found:
-        say(model_answer(cell))
+        say(
+            f"```python\n{model_answer(cell)}\n```"
+            if markdown and cell.cell_type == "code"
+            else model_answer(cell)
+        )

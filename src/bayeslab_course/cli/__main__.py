@@ -1,0 +1,4 @@
+from bayeslab_course.cli import main
+
+if __name__ == "__main__":
+    main()

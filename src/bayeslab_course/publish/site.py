@@ -1,0 +1,77 @@
+"""`bayeslab site`: the lessons as a static web site, built by Sphinx."""
+
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bayeslab_course.common.console import track
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.common.files import write_atomically
+from bayeslab_course.course import Course
+from bayeslab_course.grading.batch import usable_cores
+from bayeslab_course.publish.contents import read_tree, refuse_leaks
+from bayeslab_course.publish.site_pages import guide_page, lesson_page
+from bayeslab_course.publish.standalone import standalone_notebooks
+from bayeslab_course.sandbox.launcher import close_launchers
+
+MARKER = ".made-by-bayeslab-site"
+TABLE_OF_CONTENTS = "\n```{{toctree}}\n:caption: {}\n:maxdepth: 1\n\n{}\n```\n"
+
+
+def write_site(course: Course, lessons: list[str], folder: Path) -> Path:
+    """Returns its first page."""
+    folder = folder.resolve()
+    if (
+        folder.exists()
+        and not (folder / MARKER).exists()
+        and (folder.is_file() or any(folder.iterdir()))
+    ):
+        raise CourseError(f"{folder} was not made by `bayeslab site`. Name a new folder.")
+    downloads = standalone_notebooks(course, lessons)
+    files = read_tree(Path(__file__).with_name("site_files"))
+    guides = sorted(
+        path for path in (course.root / "guides").glob("*") if path.suffix in (".md", ".ipynb")
+    )
+    with ThreadPoolExecutor(min(usable_cores(), 4)) as pool:
+        pages = [pool.submit(lesson_page, course, name) for name in lessons]
+        pages += [pool.submit(guide_page, course, path) for path in guides]
+        for page in track(pages, "Drawing the figures", len(pages)):
+            files |= page.result()
+    close_launchers(str(course.root))
+    refuse_leaks(course, {name: content for name, content in files.items() if name.endswith(".md")})
+    for caption, names in [
+        ("Lessons", lessons),
+        ("Guides", [f"guides/{path.stem}" for path in guides]),
+    ]:
+        files["index.md"] += (
+            TABLE_OF_CONTENTS.format(caption, "\n".join(names)).encode() if names else b""
+        )
+    files |= {f"extra/notebooks/{name}": content for name, content in downloads.items()}
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder.parent, prefix=".site-") as scratch:
+        sources, built = Path(scratch, "sources"), Path(scratch, "built")
+        for name, content in files.items():
+            write_atomically(sources / name, content)
+        _run_sphinx(sources, built)
+        write_atomically(built / MARKER, "`bayeslab site` replaces this folder.\n")
+        if folder.exists():
+            shutil.move(folder, Path(scratch, "old"))
+        shutil.move(built, folder)
+    return folder / "index.html"
+
+
+def _run_sphinx(sources: Path, built: Path) -> None:
+    options = ["-q", "-W", "--keep-going", "--no-color", "-d", str(sources.with_name("cache"))]
+    done = subprocess.run(
+        [sys.executable, "-X", "utf8", "-m", "sphinx", *options, sources, built],
+        capture_output=True,
+        encoding="utf-8",
+    )
+    if done.returncode:
+        said = done.stderr.replace(str(sources), "").strip()
+        raise CourseError(
+            f"No site was written. Correct this in the lesson or guide, and release it again:\n{said}"
+        )

@@ -1,0 +1,1 @@
+"""A self-learner's work/ folder, start page and JupyterLab."""

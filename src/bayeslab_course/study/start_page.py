@@ -1,0 +1,112 @@
+"""work/start.md: the lessons, and how far the learner is in each. It is written anew at every save."""
+
+import hashlib
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.common.files import write_atomically
+from bayeslab_course.course import Course
+from bayeslab_course.course.lesson import Lesson, Role, grade_id
+from bayeslab_course.course.state import recall, remember
+from bayeslab_course.judge.results import as_lesson, read_graded
+from bayeslab_course.study.work import TOOLS, released_lessons, unused_old_name
+
+GUIDES = {
+    "numpy-primer.ipynb": "NumPy primer",
+    "glossary.md": "Glossary",
+    "notation.md": "Notation",
+}
+PAGE = """\
+# bayeslab
+
+From Bayes' theorem to naive Bayes and k-nearest neighbours. {next_step}
+
+| Lesson | Answered | Points |
+|:--|:--|:--|
+{rows}
+
+**[Your points, the model answers, and starting afresh]({tools})**{guides}
+
+**In a lesson,** run each cell with Shift+Enter. Where you see `# TODO`, write your code, run it, and
+run the check below it. The check says *not attempted*, *wrong* or *right*, and holds the hints.
+
+**When you come back,** your answers and pictures are there, but Python has forgotten them. Click the cell
+where you stopped, and choose Run > Run All Above Selected Cell.
+
+This page follows your saves. If it has been open meanwhile, choose File > Reload Markdown File from Disk.
+"""
+
+
+def write_start_page(course: Course) -> Path:
+    path, notes = course.root / "work" / "start.md", recall(course, "study")
+    if path.exists() and notes.get("start") != _digest(path.read_bytes()):
+        write_atomically(
+            unused_old_name(path), path.read_bytes()
+        )  # it may hold the learner's own notes
+    rows, unfinished = [], []
+    for name in released_lessons(course):
+        release, mine = (
+            as_lesson(read_graded(each), name) for each in (course.release(name), course.work(name))
+        )
+        stubs, given = _answers(release), _answers(mine)
+        done = sum(given.get(key, stub) != stub for key, stub in stubs.items())
+        title = re.sub(r"([\\`*_\[\]<>|$])", r"\\\1", release.title)
+        link = f"[{title}]({quote(name)}/{quote(name)}.ipynb)"
+        answered = f"{done} of {len(stubs)}" if done else "not started"
+        if given and stubs.keys() - given.keys():
+            answered += f"; [a newer version]({TOOLS}) has more"
+        checked, points = notes.get("points", {}).get(name, ("", ""))
+        rows.append(
+            f"| {link} | {answered} | {points if checked == _answers_digest(mine) else 'not checked' * bool(done)} |"
+        )
+        unfinished += [(not done, link)] if done < len(stubs) else []
+    next_step = "You have answered everything."
+    if unfinished:
+        is_new, link = min(unfinished, key=lambda each: each[0])
+        next_step = f"{'Next comes' if is_new else 'Go on with'} {link}."
+    guides = "".join(
+        f" · [{text}](guides/{name})"
+        for name, text in GUIDES.items()
+        if (path.parent / "guides" / name).exists()
+    )
+    content = PAGE.format(
+        next_step=next_step, rows="\n".join(rows), tools=TOOLS, guides=guides
+    ).encode()
+    write_atomically(path, content)
+    remember(course, "study", notes | {"start": _digest(content)})
+    return path
+
+
+def note_points(course: Course, lesson: str, points: str) -> None:
+    """They are shown for as long as the answers stay the same."""
+    notes, answers = (
+        recall(course, "study"),
+        _answers_digest(as_lesson(read_graded(course.work(lesson)))),
+    )
+    remember(
+        course, "study", notes | {"points": notes.get("points", {}) | {lesson: [answers, points]}}
+    )
+
+
+def after_save(os_path: str, contents_manager: Any, **_: Any) -> None:
+    """Jupyter's `post_save_hook`. An error here would be shown as a failure to save."""
+    if os_path.endswith(".ipynb"):
+        try:
+            write_start_page(Course(Path(contents_manager.root_dir).parent))
+        except (CourseError, OSError) as error:
+            contents_manager.log.error("The start page was not updated: %s", error)
+
+
+def _answers(lesson: Lesson) -> dict[str, str]:
+    return {grade_id(cell): cell.source.strip() for cell in lesson.cells(Role.ANSWER, Role.WRITTEN)}
+
+
+def _answers_digest(lesson: Lesson) -> str:
+    return _digest(ascii([cell.source for cell in lesson.cells(Role.SETUP, Role.ANSWER)]).encode())
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

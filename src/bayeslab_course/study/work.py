@@ -1,0 +1,91 @@
+"""A self-learner's copies of the lessons, in work/. Nothing that they wrote is ever overwritten."""
+
+from itertools import count
+from pathlib import Path
+
+import nbformat
+
+from bayeslab.locations import CHECKS_FILE, QUIZ_FILE
+from bayeslab_course.common.errors import CourseError
+from bayeslab_course.common.files import write_atomically
+from bayeslab_course.course import Course
+from bayeslab_course.course.lesson import Lesson, Role, grade_id, role_of
+
+TOOLS = "points-and-answers.ipynb"
+
+
+def released_lessons(course: Course) -> list[str]:
+    return [lesson for lesson in course.lessons() if course.release(lesson).is_file()]
+
+
+def prepare_work(course: Course) -> None:
+    """Copy what is not in `work/` yet."""
+    if not (lessons := released_lessons(course)):
+        raise CourseError("release/ holds no lesson. Run `bayeslab release` first.")
+    work = course.root / "work"
+    copies = {work / TOOLS: Path(__file__).with_name(f"{TOOLS}.in")}
+    for base, folder in [
+        (course.root, "guides"),
+        *((course.root / "release", lesson) for lesson in lessons),
+    ]:
+        copies |= {
+            work / path.relative_to(base): path
+            for path in (base / folder).rglob("[!.]*")
+            if path.is_file()
+        }
+    for copy, original in copies.items():
+        if not copy.exists() or copy.name in (CHECKS_FILE, QUIZ_FILE):
+            write_atomically(copy, original.read_bytes())
+
+
+def unused_old_name(path: Path) -> Path:
+    return next(
+        name
+        for number in count(1)
+        if not (name := path.with_stem(f"{path.stem}-old-{number}")).exists()
+    )
+
+
+def start_afresh(course: Course, lesson: str, keep_answers: bool = False) -> str:
+    """Returns what to tell the learner."""
+    copy = course.work(lesson)
+    if not copy.exists():
+        return f"You had not begun {lesson}."
+    if not course.release(lesson).is_file():
+        raise CourseError(
+            f"{lesson} has no release to start from. Run `bayeslab release {lesson}` first."
+        )
+    content = course.release(lesson).read_bytes()
+    if keep_answers:
+        content = nbformat.writes(
+            _with_answers(Lesson.read(course.release(lesson)), Lesson.read(copy))
+        ).encode()
+    write_atomically(old := unused_old_name(copy), copy.read_bytes())
+    write_atomically(copy, content)
+    return (
+        f"{lesson} is as new{', with your answers' * keep_answers}. Your old copy is beside it, as {old.name}.\n"
+        "If the lesson is open, choose File > Reload Notebook from Disk in its tab."
+    )
+
+
+def _with_answers(release: Lesson, old: Lesson) -> nbformat.NotebookNode:
+    """Cells that the learner added follow the cell that they followed before."""
+    places = {cell.get("id"): [cell] for cell in release.notebook.cells}
+    answers = {grade_id(cell): cell for cell in release.cells(Role.ANSWER, Role.WRITTEN)}
+    above = next(iter(places.values()))
+    for cell in old.notebook.cells:
+        if (new := answers.pop(grade_id(cell), None)) is not None:
+            new.update(
+                {
+                    key: cell[key]
+                    for key in ("source", "attachments")
+                    if key in cell and new.cell_type == cell.cell_type
+                }
+            )
+            above = places[new.get("id")]
+        elif cell.get("id") in places:
+            above = places[cell.id]
+        elif cell.source.strip() and role_of(cell) not in (Role.DEMO, Role.TEST):
+            above.append(cell)
+    release.notebook.cells = [cell for cells in places.values() for cell in cells]
+    return release.notebook

@@ -1,0 +1,92 @@
+"""A self-learner's start page, quick checks and commands."""
+
+import nbformat
+import pytest
+from helpers import LESSON, PRIORS, cell_of, index_of, lesson_pair, run, solved
+
+import bayeslab
+from bayeslab.checking.failure import PlainError
+from bayeslab.locations import QUIZ_FILE
+from bayeslab.quizzes import read_quizzes
+from bayeslab_course.authoring.sample_class import fill_in
+from bayeslab_course.course.lesson import Lesson
+from bayeslab_course.study.start_page import write_start_page
+from bayeslab_course.study.work import prepare_work, start_afresh
+
+QUIZ = '[q]\nquestion = "1 < 2?"\noptions = [{text = "<b>", why = "Yes.", right = true}, {text = "b", why = "No."}]'
+
+
+@pytest.fixture
+def course(new_course):
+    prepare_work(course := new_course(current=True))
+    return course
+
+
+def row(course):
+    return next(
+        x for x in write_start_page(course).read_text("utf-8").splitlines() if x.startswith("| [03")
+    )
+
+
+def test_the_start_page_follows_the_work_and_keeps_a_learners_notes(course, monkeypatch, capsys):
+    assert row(course).endswith("| not started |  |")
+    nbformat.write(fill_in(lesson_pair(LESSON)[1], {"class_priors": PRIORS}), course.work(LESSON))
+    assert "| 1 of " in row(course) and "not checked" in row(course)
+    monkeypatch.chdir(course.work(LESSON).parent)
+    bayeslab.points()
+    assert f"{LESSON}: 2/" in capsys.readouterr().out and "| 2/" in row(course)
+    nbformat.write(solved(), course.work(LESSON))
+    assert "not checked" in row(course) and "newer version" in row(course)
+    course.work(LESSON).write_bytes(b"{")
+    (page := course.root / "work" / "start.md").write_text("My notes", encoding="utf-8")
+    assert (
+        "not started" in row(course)
+        and page.with_stem("start-old-1").read_text("utf-8") == "My notes"
+    )
+    run(course.root, "bayeslab", "new", "13-mine")
+    run(course.root, "bayeslab", "study", "--no-lab")
+    assert all(text in page.read_text("utf-8") for text in ("13 · Mine", "guides/glossary.md"))
+    assert not page.with_stem("start-old-2").exists()
+
+
+def test_answers_move_into_a_newer_version(course):
+    old = solved(**{"written-lucky-split": "Mine."})
+    old.cells.insert(
+        index_of(old, "class_priors") + 1, nbformat.v4.new_code_cell("helper = 1", id="own")
+    )
+    nbformat.write(old, course.work(LESSON))
+    before = course.work(LESSON).read_bytes()
+    start_afresh(course, LESSON, keep_answers=True)
+    new = Lesson.read(course.work(LESSON))
+    assert course.work(LESSON).with_stem(f"{LESSON}-old-1").read_bytes() == before
+    assert new.answers().keys() == lesson_pair(LESSON)[1].answers().keys()
+    for name in ("class_priors", "MyGaussianNB", "written-lucky-split", "own"):
+        assert cell_of(new.notebook, name).source == cell_of(old, name).source
+    assert index_of(new.notebook, "own") == index_of(new.notebook, "class_priors") + 1
+
+
+def test_only_whoever_has_the_course_folder_sees_an_answer(course, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(course.root / "work")
+    bayeslab.model_answer("class_priors")
+    assert "return_counts" in capsys.readouterr().out
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    bayeslab.model_answer("class_priors")
+    assert capsys.readouterr().out.startswith("This is for studying on your own.")
+
+
+def test_a_quick_check_keeps_its_answer_and_its_text(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / QUIZ_FILE).write_text(QUIZ, encoding="utf-8")
+    bayeslab.quiz("q")
+    assert capsys.readouterr().out == "Quick check. 1 < 2?\n  A. <b>\n  B. b\n"
+    assert "A. &lt;b&gt;</summary>" in read_quizzes(tmp_path / QUIZ_FILE)["q"].html()
+    for old, new, cure in [
+        (", right = true", "", "exactly one"),
+        ("why", "because", "a why"),
+        ("[q]", "[q", "TOML"),
+        ("[q]", "[r]", "no quick"),
+    ]:
+        (tmp_path / QUIZ_FILE).write_text(QUIZ.replace(old, new), encoding="utf-8")
+        with pytest.raises(PlainError, match=cure):
+            bayeslab.quiz("q")
