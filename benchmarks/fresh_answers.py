@@ -31,9 +31,8 @@ def try_again(course: Course, name: str, answers: list[dict]) -> None:
             namespace = judge.load(Sample("", answer["code"]))
             complaint, mistake = judge.first_complaint(namespace), judge.diagnosis(namespace)
         print(f"{number}. {answer['exercise']}, {answer.get('slip', 'RIGHT')}")
-        print(
-            f"    tests {'fail' if complaint else 'pass'}; check: {judge.exercise.sentence(mistake) if mistake else 'right'}"
-        )
+        said = judge.exercise.sentence(mistake) if mistake else "right"
+        print(f"    tests {'fail' if complaint else 'pass'}; check: {said}")
 
 
 def main() -> None:

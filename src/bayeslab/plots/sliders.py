@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from bayeslab.plots.style import picture
 
 SLIDERS_NOTE = "To use the sliders, run the cells above and then this one."
+NO_SLIDERS = "No sliders? In a notebook that was saved earlier, run its cells again."
 
 
 def explore(draw: Callable[..., Figure], alt: str, **sliders: tuple[Sequence[Any], Any]) -> None:
@@ -38,7 +39,11 @@ def explore(draw: Callable[..., Figure], alt: str, **sliders: tuple[Sequence[Any
     def render() -> dict[str, str]:
         values = {name: control.value for name, control in controls.items()}
         setting = ", ".join(f"{each.description} = {each.label}" for each in controls.values())
-        return picture(draw(**values), f"{alt} Shown for {setting}.")
+        shown = picture(draw(**values), f"{alt} Shown for {setting}.")
+        return shown | {
+            "text/html": shown["text/html"]
+            + f'<div style="opacity:.7"><small>{NO_SLIDERS}</small></div>'
+        }
 
     first = render()
     if get_ipython() is None:

@@ -29,7 +29,8 @@ def open_lab(course: Course, page: Path, port: int, browser: bool) -> int:
         "jupyter_server_config.json": {
             "IdentityProvider": {"token": token},
             "FileContentsManager": {
-                "post_save_hook": "bayeslab_course.study.start_page.after_save"
+                "pre_save_hook": "bayeslab_course.study.hooks.before_save",
+                "post_save_hook": "bayeslab_course.study.hooks.after_save",
             },
             "MappingKernelManager": {"transport_encryption": "auto"},
         },

@@ -3,10 +3,8 @@
 import hashlib
 import re
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
-from bayeslab_course.common.errors import CourseError
 from bayeslab_course.common.files import write_atomically
 from bayeslab_course.course import Course
 from bayeslab_course.course.lesson import Lesson, Role, grade_id
@@ -89,15 +87,6 @@ def note_points(course: Course, lesson: str, points: str) -> None:
     remember(
         course, "study", notes | {"points": notes.get("points", {}) | {lesson: [answers, points]}}
     )
-
-
-def after_save(os_path: str, contents_manager: Any, **_: Any) -> None:
-    """Jupyter's `post_save_hook`. An error here would be shown as a failure to save."""
-    if os_path.endswith(".ipynb"):
-        try:
-            write_start_page(Course(Path(contents_manager.root_dir).parent))
-        except (CourseError, OSError) as error:
-            contents_manager.log.error("The start page was not updated: %s", error)
 
 
 def _answers(lesson: Lesson) -> dict[str, str]:
