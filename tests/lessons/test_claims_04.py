@@ -7,6 +7,7 @@ from scipy.stats import dirichlet
 from sklearn.naive_bayes import CategoricalNB
 
 from bayeslab.datasets import SMS
+from bayeslab.quizzes import packaged
 
 lesson = both_settings("04", SMS)
 
@@ -14,6 +15,10 @@ lesson = both_settings("04", SMS)
 def p_no(lesson, outlook, alpha):
     day = lesson.encoder.transform([[outlook, *lesson.today[1:]]])
     return CategoricalNB(alpha=alpha).fit(lesson.codes, lesson.played).predict_proba(day)[0, 0]
+
+
+def right_option(name):
+    return next(option.text for option in packaged()[name].options if option.right)
 
 
 def test_today_by_hand(lesson):
@@ -30,8 +35,32 @@ def test_the_veto_and_its_repair(lesson):
     assert lesson.says(f"0.795 to {p_no(lesson, 'Sunny', 1):.3f}")
     assert lesson.says(f"from 0 to {p_no(lesson, 'Overcast', 1):.3f}")
     assert p_no(lesson, "Overcast", 1e6) == pytest.approx(5 / 14, abs=1e-4)
+    assert lesson.says(f"5/14 = {5 / 14:.3f}")
     assert lesson.tennis.category_count_[0][0].tolist() == [0, 2, 3]
     assert lesson.days_agreed == 36
+
+
+def test_the_day_that_the_student_works(lesson):
+    day = ["Rain", "Hot", "High", "Weak"]
+    assert lesson.says("**Rain, Hot, High** humidity and **Weak** wind")
+    assert not (lesson.weather == day).all(axis=1).any()
+    for alpha in (1e-9, 1):
+        model = CategoricalNB(alpha=alpha).fit(lesson.codes, lesson.played)
+        no, yes = joint = np.exp(model.predict_joint_log_proba(lesson.encoder.transform([day]))[0])
+        assert lesson.says(f"gives {yes:.5f} and {no:.5f}")
+        assert lesson.says(f"= {no / (no + yes):.3f}$.") and no > yes
+        assert all(lesson.says(f"= {density:.4f}$") for density in joint / [5 / 14, 9 / 14])
+    assert lesson.says(f"the priors gives {32 / 625 / (32 / 625 + 4 / 243):.2f}")
+
+
+def test_the_blood_groups(lesson):
+    counts, reported = np.array([7, 4, 1, 0]), [0.45, 0.30, 0.15, 0.10]
+    assert lesson.says("0.45, 0.30, 0.15 and 0.10") and lesson.says("7, 4, 1 and 0 times")
+    assert dirichlet.mean(counts + 2) == pytest.approx(reported)
+    others = np.random.default_rng(0).dirichlet(counts + 3, 2000).T
+    assert dirichlet.pdf(reported, counts + 3) >= dirichlet.pdf(others, counts + 3).max()
+    mode = (counts + 1) / 16
+    assert dirichlet.pdf(mode, counts + 2) >= dirichlet.pdf(others, counts + 2).max()
 
 
 def test_laplace_is_a_mean_under_dir_1_and_a_mode_under_dir_2(lesson):
@@ -94,3 +123,28 @@ def test_placeholders_are_telling_in_the_real_set_only(lesson):
 def test_a_habit_of_the_writer_is_telling_in_the_small_set_only(lesson):
     assert (lesson.weights.idxmax() == "our") != lesson.FULL_DATA
     assert lesson.says("the strongest sign of spam is *our*")
+
+
+def test_the_bags_are_those_of_scikit_learn(lesson):
+    reference = lesson.CountVectorizer(vocabulary=lesson.few_words).transform(lesson.texts)
+    assert (lesson.bags == reference.toarray()).all()
+
+
+def test_languages(lesson):
+    letters = {name: story.replace(" ", "") for name, story in lesson.stories.items()}
+    assert all(175 < len(story) < 225 for story in letters.values())
+    assert lesson.guesses.idxmax(axis=1).tolist()[:3] == ["English", "German", "Italian"]
+    assert lesson.guesses.loc["nine green lines", "German"] > 0.99
+    assert set(sorted(set(letters["German"]), key=letters["German"].count)[-2:]) == {"e", "n"}
+    for story, phrase in zip(lesson.stories.values(), lesson.phrases[:3], strict=True):
+        assert np.mean([word in story.split() for word in phrase.split()]) < 0.5
+
+
+def test_quick_checks(lesson):
+    windy = lesson.play[lesson.weather["Wind"] == "Strong"]
+    assert len(windy) == 6 and right_option("04-only-wind") == f"{np.mean(windy == 'No'):.2f}"
+    assert right_option("04-add-half") == f"0.5 / {6 + 2 + 4 * 0.5:g}"
+    assert right_option("04-more-days") == f"About {1 / 503:.3f}"
+    assert right_option("04-word-die") == f"{5 + 1}/{20 + 10}"
+    odds = 1 / 4 * 6 * 0.5 * 6
+    assert right_option("04-word-weights") == f"{odds / (1 + odds):.2f}"

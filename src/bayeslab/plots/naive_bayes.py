@@ -1,4 +1,4 @@
-"""Figures for Gaussian naive Bayes on Iris."""
+"""Figures for Gaussian naive Bayes, on Iris and on a bottling machine."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,7 +12,7 @@ from scipy.stats import norm
 
 from bayeslab.plots.classes import decision_regions, scatter_classes
 from bayeslab.plots.sliders import explore
-from bayeslab.plots.style import BLUE, COLOURS, DASHES, GREY, show
+from bayeslab.plots.style import BLUE, COLOURS, DASHES, GREY, RED, show
 
 
 def class_histograms(x: np.ndarray, y: np.ndarray, names: Sequence[str], mark: float) -> None:
@@ -36,7 +36,7 @@ def class_histograms(x: np.ndarray, y: np.ndarray, names: Sequence[str], mark: f
 
 def explore_prior(summary: pd.DataFrame, mark: float) -> None:
     """`summary` has the columns mean and sd, and a row for versicolor and for virginica."""
-    grid = np.linspace(2.5, 7.5, 600)
+    grid = np.linspace(2.5, 7.5, 5001)
     densities = np.array([norm.pdf(grid, row["mean"], row["sd"]) for _, row in summary.iterrows()])
 
     def draw(virginica_prior: float) -> Figure:
@@ -86,7 +86,7 @@ def petal_regions(
     predict: Callable, X: np.ndarray, y: np.ndarray, names: Sequence[str], mark: tuple[float, float]
 ) -> None:
     figure, ax = plt.subplots()
-    decision_regions(ax, predict, X, y, steps=220)
+    decision_regions(ax, predict, X, y, steps=150, blur=1.8)
     _petal_plane(ax, X, y, names, mark)
     ax.set_title("What your classifier predicts from the two petal features")
     show(
@@ -107,6 +107,32 @@ def split_accuracies(accuracies: Sequence[float], ours: float) -> None:
     show(
         figure,
         f"A bar chart of test accuracies, which range from {values[0]:.2f} to {values[-1]:.2f}.",
+    )
+
+
+def bottle_evidence(
+    volumes: np.ndarray, target: float, prior: float, chances: Sequence[float]
+) -> None:
+    """`chances[i]` is the probability of a fault after bottle i + 1."""
+    figure, (top, bottom) = plt.subplots(2, 1, figsize=(7.5, 5), sharex=True)
+    bottles = np.arange(1, len(volumes) + 1)
+    top.axhline(target, color=GREY, linestyle=":", linewidth=1.5)
+    top.vlines(bottles, target, volumes, color=BLUE, linewidth=1.2)
+    top.scatter(bottles, volumes, color=BLUE, zorder=3)
+    top.annotate("target", (0, target), (0, 4), textcoords="offset points", ha="center", color=GREY)
+    top.margins(y=0.12)
+    top.set(ylabel="volume (ml)", title="Is the machine faulty? The evidence, bottle by bottle")
+    bottom.plot([0, *bottles], [prior, *chances], "o-", color=RED, clip_on=False)
+    for place, chance in [(0, prior), (bottles[-1], chances[-1])]:
+        bottom.annotate(
+            f"{chance:.2f}", (place, chance), (0, 9), textcoords="offset points", ha="center"
+        )
+    bottom.set_xticks([0, *bottles], ["prior", *map(str, bottles)])
+    bottom.set(xlabel="bottle", ylabel="P(faulty | bottles so far)", ylim=(0, 1))
+    show(
+        figure,
+        "Each bottle's volume, and the probability of a fault after it. The probability falls after "
+        f"a bottle near the target, rises after one far from it, and ends at {chances[-1]:.2f}.",
     )
 
 

@@ -1,4 +1,4 @@
-"""Figures for counts, smoothing and the spam filter."""
+"""Figures for counts, smoothing, the spam filter and languages."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from scipy.stats import dirichlet
 from sklearn.naive_bayes import CategoricalNB
 
 from bayeslab.plots.sliders import explore
-from bayeslab.plots.style import BLUE, GREY, ORANGE, RED, show
+from bayeslab.plots.style import BLUE, COLOURS, GREY, HATCHES, ORANGE, RED, show
 
 FIRST_CLASS: dict = {"color": BLUE, "edgecolor": "white"}
 SECOND_CLASS: dict = {"color": ORANGE, "edgecolor": "white", "hatch": "//"}
@@ -34,11 +34,11 @@ def value_shares(weather: pd.DataFrame, play: pd.Series, mark: Sequence[str]) ->
         ax.set(xlabel=feature, ylim=(0, 0.95))
     axes[0].set_ylabel("share of the class's days")
     axes[0].legend(title="tennis?", loc="upper left")
-    figure.suptitle("The class densities, with today's weather shaded")
+    figure.suptitle("The probability of each value within each class, with today's weather shaded")
     show(
         figure,
         "Bar charts of each weather value's share among days with and without tennis. Sunny, high "
-        "humidity and strong wind are commoner without tennis. No day without tennis was overcast.",
+        "humidity and strong wind are more common without tennis. No day without tennis was overcast.",
     )
 
 
@@ -92,7 +92,7 @@ def verdict_curve(alphas: np.ndarray, p_spam: Sequence[float]) -> None:
     ax.text(alphas[0], 0.43, "called ham", color=GREY)
     ax.text(alphas[-1], 0.43, "the prior, 1/2", color=GREY, ha="right")
     ax.set(xlabel="pseudo-count α", ylabel="P(spam | x)", ylim=(0, 1))
-    ax.set_title('The verdict on "Win cash today"')
+    ax.set_title('The posterior for "Win cash today"')
     show(
         figure,
         "The posterior of spam against alpha. It rises from 0, passes one half, "
@@ -113,7 +113,7 @@ def telling_words(weights: pd.Series, data_name: str, count: int = 10) -> None:
         ax.invert_yaxis()
     left.yaxis.tick_right()
     left.spines[["left", "right"]].set_visible(False)
-    figure.suptitle(f"The most telling words in the {data_name}")
+    figure.suptitle(f"The strongest word weights in the {data_name}")
     show(
         figure,
         f"Bars of word weights. For ham: {', '.join(ham.index)}. For spam: {', '.join(spam.index)}.",
@@ -134,7 +134,7 @@ def running_odds(prior_log_odds: float, weights: pd.Series) -> None:
     ax.axhline(0, color=GREY, linestyle=":", linewidth=1.5)
     ax.set_xticks(places, ["(prior)", *weights.index], rotation=90 if len(steps) > 14 else 0)
     verdict = f"P(spam | x) = {1 / (1 + np.exp(-totals[-1])):.2f}"
-    ax.set(ylabel="log odds of spam", title=f"One verdict, word by word: {verdict}")
+    ax.set(ylabel="log odds of spam", title=f"One message, word by word: {verdict}")
     ax.legend()
     show(figure, f"The log odds step up or down with each word, and end at {verdict}.")
 
@@ -150,5 +150,30 @@ def error_curves(errors: pd.DataFrame, baseline: float, data_name: str) -> None:
     show(
         figure,
         "Error rates against alpha. The error is flat up to alpha 1, then climbs to that of always "
-        "answering ham. Confident errors are commoner at a tiny alpha than at 1.",
+        "answering ham. Confident errors are more common at a tiny alpha than at 1.",
     )
+
+
+def language_bars(posteriors: pd.DataFrame) -> None:
+    """`posteriors` has a row for each phrase and a column for each language."""
+    figure, ax = plt.subplots(figsize=(8.5, 1.4 + 0.5 * len(posteriors)))
+    places, starts = np.arange(len(posteriors)), posteriors.cumsum(axis=1) - posteriors
+    for c, language in enumerate(posteriors):
+        shares = posteriors[language]
+        look: dict = {"color": COLOURS[c % len(COLOURS)], "hatch": HATCHES[c % len(HATCHES)]}
+        bars = ax.barh(
+            places, shares, left=starts[language], edgecolor="white", label=language, **look
+        )
+        ax.bar_label(
+            bars,
+            [f"{share:.2f}" if share >= 0.1 else "" for share in shares],
+            label_type="center",
+            fontsize=11,
+            bbox={"facecolor": "white", "edgecolor": "none", "pad": 1.5},
+        )
+    ax.set_yticks(places, [f'"{phrase}"' for phrase in posteriors.index])
+    ax.invert_yaxis()
+    ax.set(xlim=(0, 1), xlabel="posterior probability", title="The language, from letters alone")
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    winners = (f"{row.idxmax()} for '{phrase}'" for phrase, row in posteriors.iterrows())
+    show(figure, f"Stacked bars of posteriors. The most probable language is {', '.join(winners)}.")
