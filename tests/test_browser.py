@@ -121,7 +121,7 @@ def test_a_learners_first_two_days(new_course, browser_page, tmp_path):
 
         page.get_by_role("tab", name="start.md").click()
         start.get_by_role("link", name="Your points").click()
-        notebook.get_by_text("Save your lesson first").wait_for()
+        notebook.get_by_role("heading", name="A model answer").wait_for()
         page.get_by_text("(ipykernel) | Idle").wait_for()
         run_cell("bayeslab.points()")
         notebook.get_by_text(f"{LESSON}: 2/17").wait_for()
