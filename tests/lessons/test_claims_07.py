@@ -2,10 +2,13 @@
 
 import numpy as np
 import pytest
-from scipy.special import expit, logit
+from scipy.optimize import minimize
+from scipy.special import expit, log_expit, logit
+from scipy.stats import norm
 from sklearn.calibration import calibration_curve
 from sklearn.naive_bayes import GaussianNB
 
+from bayeslab.models import SharedVarianceNB, logistic_regression
 from bayeslab.plots.generative import far_points_fit
 
 
@@ -15,7 +18,7 @@ def mean_errors(lesson, correlation):
     return table[["naive Bayes", "logistic regression", "logistic regression with a prior"]]
 
 
-def test_sums_by_hand(lesson):
+def test_calculations_by_hand(lesson):
     w, b = lesson.naive_bayes_weights(np.array([0.5, 0.5]), np.array([[1], [3]]), np.ones(1))
     assert lesson.says(f"$w_1 = {w[0]:g}$ and $b = {b:g}$")
     assert lesson.says(f"the posterior is {expit(3 * w[0] + b):.2f}")
@@ -24,6 +27,28 @@ def test_sums_by_hand(lesson):
     for stated in (0.8, 0.985):
         score = lesson.brier_score(np.array([1, 1, 1, 1, 0]), np.full(5, stated))
         assert lesson.says(f"saying {stated} scores {score:.3f}")
+
+
+@pytest.mark.parametrize("prior_variance", [0.05, 1, 20])
+@pytest.mark.parametrize("n", [12, 200])
+def test_logistic_regression_is_the_map_estimate(n, prior_variance):
+    y = np.arange(n) % 3 // 2
+    X = np.random.default_rng(n).normal(np.outer(y, [1, -2]) + 1)
+
+    def negative_log_posterior(parameters):
+        w, b = parameters[:-1], parameters[-1]
+        log_prior = norm.logpdf(w, scale=np.sqrt(prior_variance)).sum()
+        return -log_prior - log_expit((2 * y - 1) * (X @ w + b)).sum()
+
+    peak = minimize(negative_log_posterior, np.zeros(3)).x
+    model = logistic_regression(prior_variance, tol=1e-10).fit(X, y)
+    assert np.r_[model.coef_[0], model.intercept_] == pytest.approx(peak, abs=1e-3)
+
+
+def test_shared_variances_are_the_diagonal_of_lda(lesson):
+    X, y = lesson.StandardScaler().fit_transform(lesson.measured), lesson.malignant
+    lda = lesson.LinearDiscriminantAnalysis(solver="lsqr").fit(X, y)
+    assert np.allclose(SharedVarianceNB().fit(X, y).var_, np.diag(lda.covariance_))
 
 
 def test_both_routes_find_the_true_line(lesson):
@@ -39,6 +64,8 @@ def test_far_points_move_only_the_generative_boundary(lesson):
     )
     naive_shift, logistic_shift = far - near
     assert naive_shift > 1.5 > 0.3 > abs(logistic_shift)
+    before, after = (far_points_fit(at)[2]["naive Bayes"].coef_[0, 0] for at in (3, 15))
+    assert after < before / 2
 
 
 def test_learning_curves_where_the_assumption_holds(lesson):
@@ -54,10 +81,33 @@ def test_learning_curves_where_it_fails(lesson):
     naive, plain, with_prior = (errors[name] for name in errors)
     assert (naive < plain).loc[20:80].all()
     assert (naive > plain).loc[320:].all()
-    assert np.allclose(naive.loc[320:], 0.15, atol=0.012)
+    assert np.allclose(naive.loc[160:], 0.16, atol=0.005)
+    assert lesson.says("an error of about 0.16")
     assert lesson.says(f"the Bayes error of {floor:.2f}")
     assert plain[1280] == pytest.approx(floor, abs=0.006)
     assert (plain - with_prior).loc[40:80].sum() > 0.5 * (plain - naive).loc[40:80].sum()
+
+
+@pytest.mark.parametrize("correlation", [0.0, 0.1])
+def test_lda_starts_worst_and_reaches_the_bayes_error(lesson, correlation):
+    runs = lesson.runs[lesson.runs["correlation"] == correlation]
+    errors = runs.pivot_table("error", "n", "model")
+    assert errors["LDA"].first_valid_index() == 40
+    assert errors.loc[40].idxmax() == "LDA"
+    assert errors.loc[1280, "LDA"] == pytest.approx(lesson.bayes_errors[correlation], abs=0.006)
+
+
+def test_small_training_sets_are_separable(lesson):
+    assert np.ptp(mean_errors(lesson, 0.1)["logistic regression"].loc[:80]) < 0.02
+    lesson.rng.bit_generator.state = np.random.default_rng(7).bit_generator.state
+    separable = []
+    for covariance in [np.eye(20)] * 30 + [lesson.covariance] * 30:
+        (X, y), _ = lesson.draw(1280, covariance), lesson.draw(2000, covariance)
+        model = logistic_regression(1e4, max_iter=1000)
+        separable.append([model.fit(X[:n], y[:n]).score(X[:n], y[:n]) == 1 for n in (40, 80)])
+    assert np.array_equal(X, lesson.X)  # so these are the lesson's own runs
+    at_40, at_80 = np.mean(separable[30:], axis=0)
+    assert at_40 == 1 and at_80 > 0.5
 
 
 def test_samples_lack_the_tilt(lesson):
@@ -100,7 +150,21 @@ def test_tumours(lesson):
     assert lesson.says(f"There are {wrong}.")
     assert rival_sure < sure
     assert rival_wrong == 0
-    assert np.corrcoef(lesson.radius, lesson.perimeter)[0, 1] > 0.99
+    assert lesson.correlations[0, 2] == lesson.pairs.max() > 0.99
+
+
+def test_the_dependence_is_spread_over_the_table(lesson):
+    plain, fewer, shared, lda, _ = (row["sure, and wrong"] for row in lesson.verdicts.values())
+    assert lesson.kept.count(False) == 6
+    assert lesson.says(f"rise from {plain} to {fewer}.")
+    assert lesson.says(f"makes {shared} confident errors, and LDA makes {lda}.")
+    assert np.mean(abs(lesson.pairs) > 0.5) > 0.25
+
+
+def test_the_checklist_counts_size_three_times(lesson):
+    together, naive = lesson.checklists.to_numpy()[:3].T
+    assert np.ptp(naive) < 0.2
+    assert 0 < together.sum() < naive.sum() / 2
 
 
 def test_few_points_in_many_features_have_no_mle(lesson):
@@ -111,7 +175,7 @@ def test_few_points_in_many_features_have_no_mle(lesson):
     assert np.logaddexp(0, -2 * margins).mean() < np.logaddexp(0, -margins).mean()
 
 
-def test_copies_drown_out_unequal_priors(lesson):
+def test_copies_change_predictions_under_unequal_priors(lesson):
     once, copied = (
         GaussianNB(priors=[0.9, 0.1]).fit(X[:4000], lesson.outcome[:4000]).predict(X[4000:])
         for X in (lesson.once, lesson.copied)

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 from lessons.switched import both_settings
+from scipy.special import softmax
 from scipy.stats import bernoulli, norm
+from sklearn.base import clone
 
 from bayeslab.datasets import MNIST
 
@@ -86,9 +88,44 @@ def test_the_floor_can_be_too_high(lesson):
     assert [lesson.floored[floor].predict([lesson.five])[0] for floor in (1e-9, 0.1)] == [8, 5]
 
 
-def test_under_a_huge_floor_the_narrowest_class_swallows_others(lesson):
+def test_under_a_huge_floor_the_narrowest_class_takes_others(lesson):
     model = lesson.floored[10]
     assert np.log(model.var_).sum(axis=1).argmin() == 1
     guesses = model.predict(lesson.X_test)
     assert np.bincount(guesses[guesses != lesson.y_test]).argmax() == 1
     assert lesson.says("That class is the 1")
+
+
+def test_only_the_gaussian_model_suffers_from_rare_features(lesson):
+    central, y = lesson.central, lesson.y_train
+    model = lesson.MultinomialNB().fit(lesson.X_train[:, central], y)
+    without = model.score(lesson.X_test[:, central], lesson.y_test)
+    assert without == pytest.approx(lesson.accuracy["multinomial"], abs=0.025)
+
+
+def test_restored_halves_are_mostly_one_template(lesson):
+    seen = slice(14 * 28)
+    terms = bernoulli.logpmf(lesson.torn[:, None, seen], lesson.templates[:, seen])
+    posteriors = softmax(lesson.bernoulli.class_log_prior_ + terms.sum(axis=2), axis=1)
+    assert np.sum(posteriors.max(axis=1) > 0.9) >= 6
+    assert (posteriors.argmax(axis=1) != np.arange(10)).any()
+
+
+def test_grey_paper(lesson):
+    X, y = lesson.X_test[:500], lesson.y_test[:500]
+    grey, neighbours = np.maximum(X, 0.02), lesson.models["3-NN"]
+    assert len(set(lesson.bernoulli.predict(grey))) == 1
+    assert lesson.bernoulli.score(grey, y) == pytest.approx(0.1, abs=0.03)
+    assert np.mean(neighbours.predict(grey) == lesson.predictions["3-NN"][:500]) > 0.97
+    assert lesson.bernoulli.score(grey > 0.1, y) > lesson.bernoulli.score(X, y) - 0.02
+
+
+def test_shuffled_pixels_change_no_prediction(lesson):
+    order, X, y = (
+        np.random.default_rng(0).permutation(784),
+        lesson.X_train[:600],
+        lesson.y_train[:600],
+    )
+    for model in map(clone, lesson.models.values()):
+        before = model.fit(X[:500], y[:500]).predict(X[500:])
+        assert np.array_equal(model.fit(X[:500, order], y[:500]).predict(X[500:, order]), before)

@@ -14,7 +14,7 @@ from scipy.stats import norm
 from sklearn.naive_bayes import GaussianNB
 
 from bayeslab.plots.sliders import explore
-from bayeslab.plots.style import BLUE, GREY, RED, show
+from bayeslab.plots.style import BLUE, GREY, RED, SKY, show
 
 SIDE = 28
 
@@ -39,7 +39,7 @@ def templates_and_samples(
     figure, ax = plt.subplots(figsize=(9.5, 3.9))
     rows = np.array([templates, *samples, *X[_first_of_each(y, 1)]])
     _tiles(ax, rows, ["template", *["sample"] * len(samples), "real digit"])
-    ax.set_title("What Bernoulli naive Bayes believes, and what it writes")
+    ax.set_title("The templates of Bernoulli naive Bayes, and samples from it")
     show(
         figure,
         "Ten blurred templates, one for each digit. Below them are speckled samples from the "
@@ -141,6 +141,20 @@ def explore_floor(
         f"A handwritten {truth}, the pixels that favour {truth}, and those that favour {rival}. With "
         "a tiny floor, blank pixels in the margin dominate. With a larger one, the strokes do.",
         var_smoothing=(list(models), min(models)),
+    )
+
+
+def restorations(torn: np.ndarray, restored: np.ndarray, whole: np.ndarray) -> None:
+    """`torn` has nan where a pixel is lost."""
+    figure, ax = plt.subplots(figsize=(10, 3.3))
+    greys = plt.get_cmap("gray_r").with_extremes(bad=(SKY, 0.45))
+    names = ["torn\n(blue is lost)", "restored", "original"]
+    _tiles(ax, np.array([torn, restored, whole]), names, cmap=greys, vmin=0, vmax=1)
+    ax.set_title("The chance of ink in the lost half, given the seen half")
+    show(
+        figure,
+        "Ten digits whose lower halves are lost, their restorations, and the originals. Each "
+        "restored half is blurred, like a template.",
     )
 
 

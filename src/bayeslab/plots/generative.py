@@ -20,8 +20,8 @@ from bayeslab.plots.style import COLOURS, DASHES, GREEN, GREY, MARKERS, PINK, RE
 
 Labelled = tuple[np.ndarray, np.ndarray]
 
-# Naive Bayes, logistic regression and a variant. Blue and orange are kept for the classes.
-MODEL_COLOURS = (GREEN, RED, PINK)
+# Naive Bayes, logistic regression, a variant and LDA. Blue and orange are kept for the classes.
+MODEL_COLOURS = (GREEN, RED, PINK, "black")
 
 
 def two_routes(means: tuple[float, float], mark: float) -> None:
@@ -108,7 +108,8 @@ def learning_curves(runs: pd.DataFrame, bayes_errors: Mapping[float, float]) -> 
         verdict = "false" if correlation else "true"
         ax.set_title(f"{world_name}:\nthe naive assumption is {verdict}", fontsize=15)
         ax.set(xscale="log", xlabel="training points, $n$ (log scale)")
-        ax.set_xticks(mean.index, labels=mean.index)
+        sizes = world["n"].unique()
+        ax.set_xticks(sizes, labels=sizes)
         ax.minorticks_off()
     axes[0].set(ylabel="mean test error, ± 2 standard errors", ylim=(0.03, None))
     axes[0].legend(fontsize=13, handlelength=3)
@@ -122,7 +123,7 @@ def learning_curves(runs: pd.DataFrame, bayes_errors: Mapping[float, float]) -> 
 
 def real_and_sampled(real: Labelled, sampled: Labelled, names: Sequence[str]) -> None:
     figure, axes = plt.subplots(1, 2, figsize=(10, 3.8), sharex=True, sharey=True)
-    panels = {"Real flowers": real, "Flowers that naive Bayes made up": sampled}
+    panels = {"Real flowers": real, "Flowers sampled from naive Bayes": sampled}
     for ax, (title, (X, y)) in zip(axes, panels.items(), strict=True):
         scatter_classes(ax, X, y, names)
         ax.set(title=title, xlabel="petal length (cm)")
