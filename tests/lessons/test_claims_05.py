@@ -2,10 +2,15 @@
 
 import numpy as np
 import pytest
+from helpers import CHECKOUT
 from scipy.special import softmax
+from scipy.stats import binom
 from sklearn.model_selection import cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
+
+from bayeslab.locations import QUIZ_FILE
+from bayeslab.quizzes import read_quizzes
 
 
 def test_the_vote_is_the_normalised_score(lesson):
@@ -24,7 +29,7 @@ def test_the_vote_is_the_normalised_score(lesson):
         )
 
 
-def test_sums_by_hand(lesson):
+def test_calculations_by_hand(lesson):
     assert lesson.says(rf"27/34 \approx {0.03 / (0.03 + 7 / 900):.2f}")
     assert lesson.says(f"takes {500 * 60_000 * 784 * 8 / 1e9:.0f} GB")
     assert lesson.says(f"{500 * 60_000 * 8 / 1e9:.2f} GB for the digits")
@@ -34,9 +39,43 @@ def test_sums_by_hand(lesson):
     assert lesson.says(f"{two:.2f} for two features, {ten:.2f} for ten, and {hundred:.2f} for a")
 
 
+def test_larger_shares_go_with_more_of_class_1(lesson):
+    found = lesson.by_share["sum"] / lesson.by_share["size"]
+    assert found.is_monotonic_increasing
+    assert 0 < found[0.0] < found[1.0] < 1
+
+
+def test_the_ends_of_the_slider(lesson):
+    assert lesson.says(
+        "with {} training points in class 0 and {}".format(*np.bincount(lesson.y_train))
+    )
+    model = KNeighborsClassifier(149).fit(lesson.X_train, lesson.y_train)
+    assert model.predict_proba(lesson.X)[:, 1].min() >= 75 / 149
+
+
+def test_the_maps_show_the_swept_models(lesson):
+    for k, model in lesson.own_models.items():
+        accuracy = np.mean(model.predict(lesson.X_test) == lesson.y_test)
+        assert accuracy == pytest.approx(lesson.one_split[1, k // 2])
+
+
+def test_quick_checks():
+    quizzes = read_quizzes(CHECKOUT.source(CHECKOUT.lesson("05")).with_name(QUIZ_FILE))
+    right = {name: next(o for o in quiz.options if o.right) for name, quiz in quizzes.items()}
+    assert float(right["05-counted-density"].text) == 4 / 200 / 0.5
+    assert float(right["05-vote-spread"].text) == pytest.approx(binom(100, 0.5).std() / 100)
+    assert int(right["05-half-of-each"].text) == round(10_000 / 2**10)
+    for unit in (1, 100):
+        distances = np.hypot(unit * np.array([0.3, 0.01]), [1, 5])
+        assert all(f"{each:.2f}" in right["05-units"].why for each in distances)
+    X, y = np.c_[[4, 0, *np.linspace(-2, -1, 100)]], ["B"] + 101 * ["A"]
+    assert KNeighborsClassifier(1).fit(X, y).predict([[1.99], [2.01]]).tolist() == ["A", "B"]
+    assert KNeighborsClassifier(3).fit(X, y).predict([[4]]) == "A"
+
+
 def test_the_three_tables_agree(lesson):
     assert np.allclose(lesson.tables["one loop"], lesson.tables["two loops"])
-    assert np.allclose(lesson.tables["no loop"], lesson.tables["two loops"])
+    assert np.allclose(lesson.tables["whole table"], lesson.tables["two loops"])
 
 
 def test_iris(lesson):
@@ -89,6 +128,7 @@ def test_wine(lesson):
     (raw, scaled), (naive_raw, naive_scaled) = lesson.scaling.to_numpy()
     assert lesson.says(f"from {raw:.2f} to {scaled:.2f}")
     assert naive_raw == pytest.approx(naive_scaled)
+    assert lesson.wine_scores["with your standardise"] > lesson.wine_scores["as measured"] + 0.2
 
 
 def test_the_curse(lesson):

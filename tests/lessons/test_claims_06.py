@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import sklearn
+from helpers import CHECKOUT
 from packaging.version import Version
 from scipy.optimize import brentq
 from scipy.special import softmax
@@ -10,9 +11,11 @@ from scipy.stats import multivariate_normal, norm
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
 
+from bayeslab.locations import QUIZ_FILE
 from bayeslab.plots.classes import find_regions
 from bayeslab.plots.gallery import CLOSE, TRUTH, KernelVote
-from bayeslab.worlds import BOX, WORLDS
+from bayeslab.quizzes import read_quizzes
+from bayeslab.worlds import BOX, WORLDS, tilted
 
 RIGID = ["Naive Bayes", "LDA", "QDA"]
 
@@ -24,9 +27,44 @@ def test_the_new_flower(lesson):
     setosa_widths = lesson.petals[lesson.kinds == 0, 1]
     assert 6 < (lesson.flower[0, 1] - setosa_widths.mean()) / setosa_widths.std() < 7
     assert lesson.species[lesson.lda.predict(lesson.flower)] == "setosa"
+    setosa, versicolor, _ = lesson.naive.theta_
+    assert np.all((setosa < lesson.flower) & (lesson.flower < versicolor))
+    near, far = np.linalg.norm([setosa, versicolor] - lesson.flower, axis=1)
+    assert lesson.says(f"{near:.1f} cm from setosa's and {far:.1f} cm from versicolor's")
 
 
-def test_sums_by_hand(lesson):
+def test_a_narrower_class_is_enclosed():
+    angles = np.linspace(0, 2 * np.pi, 100)
+    ring, covariance = 8 * np.c_[np.cos(angles), np.sin(angles)], tilted(1.3, 0.65, 45)
+    a = multivariate_normal([-1.5, 0.5], covariance)
+    b = multivariate_normal([1.5, -0.5], covariance / 4)
+    assert np.all(a.logpdf(ring) > b.logpdf(ring))
+    assert b.logpdf(b.mean) > a.logpdf(b.mean)
+
+
+def test_quick_checks():
+    quizzes = read_quizzes(CHECKOUT.source(CHECKOUT.lesson("06")).with_name(QUIZ_FILE))
+    right = {name: next(o.text for o in quiz.options if o.right) for name, quiz in quizzes.items()}
+    boundary = brentq(lambda x: 20 * norm.pdf(x) - norm.pdf(x, 3), 0, 3)
+    assert right["06-common-class"] == f"At {boundary:.1f}"
+    assert float(right["06-mahalanobis"]) == np.linalg.solve(np.diag([4, 0.25]), [4, 1]) @ [4, 1]
+    assert float(right["06-pooled"]) == np.average([2, 6], weights=[30, 10])
+    assert right["06-one-bump"] == f"{norm.pdf(0, 0, 0.1):.1f}"
+    assert right["06-e-step"] == f"{softmax(np.log([0.8 * 0.2, 0.2 * 1.2]))[1]:.1f}"
+    own = [np.cov(rows.T) for rows in np.random.default_rng(0).normal(size=(2, 40, 60))]
+    assert [np.linalg.matrix_rank(each) for each in (own[0], sum(own))] == [39, 60]
+
+
+def test_the_bayes_error_of_one_feature(lesson):
+    arrays = np.array([[0.5, 0.5], [0, 3], [1, 1]])
+    assert lesson.sorting_error(*arrays) == pytest.approx(norm.cdf(-1.5), abs=1e-6)
+    floors, counted = (lesson.one_feature[name] for name in lesson.one_feature)
+    assert floors["sepal width (cm)"] > 0.4
+    assert floors["petal width (cm)"] < 0.05
+    assert (floors - counted).abs().max() < 0.03
+
+
+def test_calculations_by_hand(lesson):
     def lead_of_a(x, sd):
         return norm.logpdf(x) - norm.logpdf(x, 3, sd)
 
@@ -74,6 +112,8 @@ def test_the_kernel_classifier_is_a_vote_that_tends_to_one_neighbour(lesson):
 def test_the_best_bandwidth_is_in_between(lesson):
     training, test = lesson.bandwidth_errors.to_numpy().T
     assert training.argmin() == 0
+    assert np.all(np.diff(training) > 0)
+    assert lesson.says(f"in between, at $h = {lesson.bandwidth_errors['test'].idxmin()}$")
     assert test[0] > test.min() + 0.01
     assert test[-1] > test.min() + 0.1
 
@@ -90,6 +130,7 @@ def test_bayes_errors(lesson):
     for name, error in lesson.bayes_errors.items():
         noise = np.sqrt(error * (1 - error) / 5000)
         assert lesson.test_errors.loc[name, TRUTH] == pytest.approx(error, abs=3 * noise)
+        assert lesson.test_errors.loc[name].min() > error - 0.01
 
 
 def test_gallery(lesson):
@@ -114,7 +155,7 @@ def test_learning_curves(lesson):
     parallel, moons = (lesson.curves[n] - lesson.bayes_errors[n] for n in ("Parallel", "Moons"))
     assert parallel.loc[10, "LDA"] + 0.04 < parallel.loc[10, ["QDA", "k-NN"]].min()
     assert parallel.loc[1000].max() < 0.02
-    assert moons.loc[100:, ["LDA", "QDA"]].stack().between(0.1, 0.14).all()
+    assert lesson.curves["Moons"].loc[300:, ["LDA", "QDA"]].stack().between(0.155, 0.168).all()
     assert moons.loc[1000, "k-NN"] < 0.02
 
 
@@ -128,4 +169,4 @@ def test_mahalanobis_distances_by_hand(lesson):
     steps = np.array([[1, 1], [1, -1]])
     along, across = np.diag(steps @ np.linalg.inv([[1, 0.8], [0.8, 1]]) @ steps.T)
     assert lesson.says(f"its squared distance is {along:.1f}")
-    assert lesson.says(f"across the tilt, and costs {across:.0f}")
+    assert lesson.says(f"across the tilt, and its squared distance is {across:.0f}")

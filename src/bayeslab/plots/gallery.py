@@ -77,7 +77,7 @@ def explore_bandwidth(train: Data, test: Data, bandwidths: Sequence[float]) -> p
         draw,
         "The kernel classifier on two moons, beside its errors. A small bandwidth bends the "
         "boundary round single points, and a large one straightens it. Test error is lowest between.",
-        bandwidth=(bandwidths, bandwidths[1]),
+        bandwidth=(bandwidths, bandwidths[len(bandwidths) // 2]),
     )
     return errors
 
@@ -169,4 +169,4 @@ def learning_curves(errors: Mapping[str, pd.DataFrame], floors: Mapping[str, flo
 
 
 def _error(predict: Callable[[np.ndarray], Any], data: Data) -> float:
-    return float(np.mean(predict(data[0]) != data[1]))
+    return float(np.mean(np.asarray(predict(data[0])) != data[1]))

@@ -1,20 +1,23 @@
 """Figures for k-nearest neighbours."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Ellipse
 from scipy.ndimage import gaussian_filter
+from scipy.spatial import Voronoi
 from sklearn.datasets import make_moons
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
-from bayeslab.plots.classes import scatter_classes
+from bayeslab.plots.classes import find_regions, scatter_classes
 from bayeslab.plots.sliders import explore
 from bayeslab.plots.style import BLUE, GREEN, GREY, MARKERS, ORANGE, PINK, RED, show
 
@@ -56,6 +59,49 @@ def neighbourhood(X: np.ndarray, y: np.ndarray, point: tuple[float, float], k: i
     )
 
 
+def voronoi(X_few: np.ndarray, y_few: np.ndarray, X: np.ndarray, y: np.ndarray) -> None:
+    """The cells of 1-NN, for a small training set and a larger one."""
+    # Four distant points close the outer cells, and have no cell inside the picture.
+    distant = 100 * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
+    figure, axes = plt.subplots(1, 2, figsize=(10.5, 4.2))
+    for ax, (points, labels, size) in zip(axes, [(X_few, y_few, 45), (X, y, 20)], strict=True):
+        diagram = Voronoi(np.vstack([points, distant]))
+        cells = [diagram.vertices[diagram.regions[r]] for r in diagram.point_region[: len(points)]]
+        shades = [((BLUE, ORANGE)[label], 0.2) for label in labels]
+        ax.add_collection(PolyCollection(cells, facecolors=shades, edgecolors="0.6", lw=0.6))
+        edges = [
+            diagram.vertices[ends]
+            for pair, ends in zip(diagram.ridge_points, diagram.ridge_vertices, strict=True)
+            if pair.max() < len(points) and labels[pair[0]] != labels[pair[1]]
+        ]
+        scatter_classes(ax, points, labels, MOONS, size)
+        ax.add_collection(LineCollection(edges, colors="black", lw=1.6, label="boundary of 1-NN"))
+        _frame(ax, f"{len(points)} training points, {len(points)} cells")
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    show(
+        figure,
+        "Two Voronoi diagrams, with a polygon round each training point. The boundary follows the "
+        "edges between cells of different classes, and has many more pieces with more points.",
+    )
+
+
+def maps_by_k(models: Mapping[int, Any], X: np.ndarray, y: np.ndarray) -> None:
+    """The decision regions of a fitted classifier for each k."""
+    box = [EXTENT[::2], EXTENT[1::2]]
+    figure, axes = plt.subplots(1, len(models), figsize=(11, 3.2), squeeze=False)
+    for ax, (k, model) in zip(axes[0], models.items(), strict=True):
+        # The grid is small because the classifier may be written with plain loops.
+        find_regions(model.predict, [0, 1], box, 90, coarse=3).draw(ax, blur=0.6, on_top=True)
+        scatter_classes(ax, X, y, MOONS, 16)
+        _frame(ax, f"Your classifier, k = {k}")
+    figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    show(
+        figure,
+        f"Decision regions on the moons for k = {', '.join(map(str, models))}. The boundary goes "
+        "round single points for small k, and becomes smoother and straighter as k grows.",
+    )
+
+
 def explore_k(X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndarray) -> None:
     choices = [1, 3, 5, 9, 15, 25, 49, 75, 101, 149]
     across, up, grid = _plane(130)
@@ -77,7 +123,7 @@ def explore_k(X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndarr
             for votes, labels in ((on_train, y), (on_test, y_test))
         )
         ax.set_title(f"k = {k}: training accuracy {train:.2f}, test accuracy {test:.2f}")
-        ax.set(xticks=[], yticks=[], xlabel="the paler the ground, the closer the vote")
+        ax.set(xticks=[], yticks=[], xlabel="the paler the colour, the closer the vote")
         ax.spines[:].set_visible(False)
         ax.legend(loc="lower left", frameon=True, handletextpad=0.1)
         return figure
@@ -86,7 +132,7 @@ def explore_k(X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndarr
         draw,
         "The moons, shaded by the share of the vote. The boundary is ragged, with islands, for "
         "small k, and straightens as k grows.",
-        k=(choices, 1),
+        k=(choices, 15),
     )
 
 
@@ -115,16 +161,20 @@ def boundary_spread(
     )
 
 
-def k_sweep(ks: np.ndarray, one_split: np.ndarray, averaged: np.ndarray) -> None:
+def k_sweep(ks: np.ndarray, one_split: np.ndarray | None, averaged: np.ndarray) -> None:
     """Each array holds a row of training accuracies and a row of test accuracies."""
     figure, axes = plt.subplots(1, 2, figsize=(10, 4), sharey=True)
     panels = {"Our split": one_split, "The average over many data sets": averaged}
-    for ax, (title, (train, test)) in zip(axes, panels.items(), strict=True):
-        ax.plot(ks, train, "--", color=GREY, label="training")
-        ax.plot(ks, test, "o-", color=RED, markersize=4, label="test")
-        ax.set(title=title, xlabel=K_LABEL, xticks=[1, 11, 21, 31, 41, 49])
+    for ax, (title, table) in zip(axes, panels.items(), strict=True):
+        ax.set(title=title, xlabel=K_LABEL, xticks=[1, 11, 21, 31, 41, 49], xlim=(-1, 51))
+        if table is None:
+            ax.text(0.5, 0.5, "Your sweep will appear here.", ha="center", transform=ax.transAxes)
+            continue
+        ax.plot(ks, table[0], "--", color=GREY, label="training")
+        ax.plot(ks, table[1], "o-", color=RED, markersize=4, label="test")
     axes[0].set_ylabel("accuracy")
-    axes[0].legend()
+    axes[1].legend()
+    axes[1].set_ylim(0.83, 1.01)
     axes[1].text(1, 0.84, "← more variance", color=GREY)
     axes[1].text(49, 0.84, "more bias →", color=GREY, ha="right")
     show(
@@ -180,7 +230,7 @@ def curse(ratio: pd.Series, accuracies: pd.DataFrame) -> None:
     for name, colour, marker in zip(accuracies, (BLUE, ORANGE), MARKERS, strict=False):
         right.plot(accuracies[name], color=colour, marker=marker, label=name)
     right.axhline(0.5, color=GREY, linestyle=":", lw=1.5, label="guessing")
-    right.set(ylim=(0.45, 1), ylabel="test accuracy", title="Noise drowns the two real features")
+    right.set(ylim=(0.45, 1), ylabel="test accuracy", title="Noise features lower the accuracy")
     right.legend()
     for ax in (left, right):
         ax.set(xscale="log", xlabel="number of features, $d$")
@@ -191,6 +241,11 @@ def curse(ratio: pd.Series, accuracies: pd.DataFrame) -> None:
         "As noise features are added, the nearest distance approaches the farthest, and the "
         "accuracy of k-NN falls below that of naive Bayes, towards guessing.",
     )
+
+
+def _frame(ax: Axes, title: str) -> None:
+    ax.set(xlim=EXTENT[:2], ylim=EXTENT[2:], xticks=[], yticks=[], aspect="equal", title=title)
+    ax.spines[:].set(visible=True, color="0.8")
 
 
 def _plane(steps: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
