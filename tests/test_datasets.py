@@ -115,6 +115,18 @@ def test_play_tennis():
     assert play.value_counts().to_dict() == {"Yes": 9, "No": 5}
 
 
+def test_penguins():
+    penguins = datasets.load_penguins()
+    assert penguins.shape == (344, 8)
+    assert dict(penguins["species"].value_counts()) == {
+        "Adelie": 152,
+        "Gentoo": 124,
+        "Chinstrap": 68,
+    }
+    assert penguins.isna().sum().tolist() == [0, 0, 2, 2, 2, 2, 11, 0]
+    assert penguins.select_dtypes("float").shape[1] == 4
+
+
 def test_small_messages():
     texts, labels = load_messages()
     assert len(set(texts)) == 150

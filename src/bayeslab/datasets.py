@@ -96,6 +96,11 @@ def load_play_tennis() -> tuple[pd.DataFrame, pd.Series]:
     return days.drop(columns="Play Tennis"), days["Play Tennis"]
 
 
+def load_penguins() -> pd.DataFrame:
+    """The 344 Palmer penguins: species, island, four measurements, sex and year. A gap is nan."""
+    return pd.read_csv(BytesIO(_small_file("penguins.csv")), encoding="utf-8")
+
+
 def load_messages(full: bool = False) -> Labelled:
     """Texts, and labels "ham" or "spam": 150 model-written, or the SMS Spam Collection's 5,574."""
     return SMS.read() if full else _split_messages(_small_file("messages.tsv"))
