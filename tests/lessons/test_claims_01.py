@@ -3,6 +3,8 @@
 import numpy as np
 from pytest import approx
 
+from bayeslab.quizzes import packaged
+
 RESULTS = np.array([[0.95, 0.05], [0.01, 0.99]])
 HEALTH = np.array([0.99, 0.01])
 
@@ -39,6 +41,7 @@ def test_first_flower(lesson):
         posterior = lesson.beliefs[1][c]
         assert lesson.says(f"| {prior} | {blue[c]} | {prior * blue[c]:.2f} | {posterior:.2f} |")
     assert lesson.says(f"The total, {lesson.mix_prior @ blue:.2f}, is the evidence")
+    assert lesson.says(f"{lesson.beliefs[1][1]:.0%} are Meadow")
     assert lesson.says(f"they make {blue.sum():.1f}")
 
 
@@ -83,5 +86,39 @@ def test_clinic(lesson):
 
 def test_scores(lesson):
     scores = lesson.scores["score"]
-    assert lesson.says(f"{scores.idxmax()} wins again, with a score of −{-scores.max():.2f}")
+    assert lesson.says(f"{scores.idxmax()} is first again, with a score of −{-scores.max():.2f}")
     assert lesson.says(f"e^{{{scores.max():.2f}}} = {np.exp(scores.max()):.2f}")
+
+
+def test_witnesses(lesson):
+    _, one, agreeing, _ = lesson.verdicts.values()
+    assert lesson.says(f"Blue has {one[1]:.2f}, and Green still has {one[0]:.2f}")
+    assert lesson.says(f"raises Blue to {agreeing[1]:.2f}")
+
+
+def test_three_doors(lesson):
+    prior = np.array([0.5, 0.3, 0.2])
+    assert lesson.bayes_update(prior, np.array([0.5, 1, 0])) == approx([5 / 11, 6 / 11, 0])
+    assert lesson.bayes_update(prior, np.array([0.5, 0.5, 0])) == approx([5 / 8, 3 / 8, 0])
+    assert lesson.says("(5/11, 6/11, 0)") and lesson.says("(5/8, 3/8, 0)")
+
+
+def test_quick_checks(lesson):
+    def first(prior, likelihood):
+        return lesson.bayes_update(np.array(prior), np.array(likelihood))[0]
+
+    frost = np.linspace(0, 1, 1001)
+    covers = lesson.cheapest_actions(
+        np.column_stack([1 - frost, frost]), np.array([[0, 4], [1, 0]])
+    )
+    answers = {
+        "which-group": f"{first([40, 160], [30 / 40, 20 / 160]):.2f}",
+        "evidence": f"{np.dot([0.8, 0.2], [0.01, 0.06]):.3f}",
+        "white-flower": f"It rises to {first(lesson.mix_prior, lesson.colour_table[:, 1]):.2f}.",
+        "two-heads": f"{5 * first([0.5, 0.5], [1, 0.25]):g}/5",
+        "odds": f"{first([0.2, 0.8], [6, 1]):.2f}",
+        "threshold": f"{frost[covers.argmax()]:.2f}",
+        "scores": f"{first([1, 1], np.exp([-10, -12])):.2f}",
+    }
+    for name, text in answers.items():
+        assert [each.text for each in packaged()[f"01-{name}"].options if each.right] == [text]

@@ -1,6 +1,6 @@
-"""Figures for Bayes' theorem: a screening test, a packet of seeds, and the cost of acting."""
+"""Figures for Bayes' theorem: a screening test, a packet of seeds, costs, and witnesses."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -9,7 +9,18 @@ from scipy.special import softmax
 from scipy.stats import bernoulli
 
 from bayeslab.plots.sliders import explore
-from bayeslab.plots.style import BLUE, COLOURS, DASHES, GREY, HATCHES, MARKERS, RED, show
+from bayeslab.plots.style import (
+    BLUE,
+    COLOURS,
+    DASHES,
+    GREEN,
+    GREY,
+    HATCHES,
+    MARKERS,
+    ORANGE,
+    RED,
+    show,
+)
 
 PEOPLE = 10_000
 
@@ -66,8 +77,8 @@ def explore_screening() -> None:
         "Two bars count the sick and the healthy people who test positive. "
         "When the disease is rare, the healthy outnumber the sick.",
         prevalence=([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5], 0.01),
-        sensitivity=([0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 1.0], 0.99),
-        specificity=([0.5, 0.8, 0.9, 0.95, 0.96, 0.99, 0.999], 0.95),
+        sensitivity=([0.5, 0.7, 0.8, 0.9, 0.95, 0.99], 0.99),
+        specificity=([0.5, 0.8, 0.9, 0.95, 0.99, 0.999], 0.95),
     )
 
 
@@ -123,3 +134,17 @@ def cost_lines(actions: Sequence[str], costs: np.ndarray, mark: float) -> None:
         "Expected cost against the probability of being sick, as three straight lines. "
         "Sending home is lowest up to 0.04, scanning from there to 0.6, and treating beyond.",
     )
+
+
+def belief_bars(names: Sequence[str], beliefs: Mapping[str, np.ndarray]) -> None:
+    """One panel for each belief in three taxi companies: green, blue and yellow."""
+    figure, axes = plt.subplots(1, len(beliefs), figsize=(10.5, 3.3), sharey=True)
+    for ax, (title, heights) in zip(axes, beliefs.items(), strict=True):
+        bars = ax.bar(
+            names, heights, color=[GREEN, BLUE, ORANGE], hatch=HATCHES[:3], edgecolor="white"
+        )
+        ax.bar_label(bars, fmt="%.2f", padding=2)
+        ax.set(title=title, ylim=(0, 1))
+    axes[0].set_ylabel("probability")
+    leaders = [f"{names[heights.argmax()]} ({title})" for title, heights in beliefs.items()]
+    show(figure, f"Bar charts of the taxi's company. The most probable is {'; '.join(leaders)}.")

@@ -13,7 +13,7 @@ from scipy import stats
 from scipy.special import softmax
 
 from bayeslab.plots.sliders import explore
-from bayeslab.plots.style import BLUE, DASHES, GREEN, GREY, MARKERS, ORANGE, show
+from bayeslab.plots.style import BLUE, DASHES, GREEN, GREY, HATCHES, MARKERS, ORANGE, show
 
 THETA = "chance of heads, θ"
 
@@ -45,7 +45,7 @@ def log_likelihood_curves(grid: np.ndarray, curves: Mapping[int, ArrayLike]) -> 
         values = np.asarray(curve)
         ax.plot(grid, values - values.max(), label=f"{n} flips")
     ax.set(xlim=(0, 1), ylim=(-10, 0.6), xticks=np.linspace(0, 1, 11), xlabel=THETA)
-    ax.set(ylabel="log-likelihood, less its maximum", title="Your function, with 70% heads")
+    ax.set(ylabel="log-likelihood − its maximum", title="Your function, with 70% heads")
     ax.legend(loc="upper left")
     show(figure, "Log-likelihood curves that all peak at 0.7, and narrow as the flips grow.")
 
@@ -123,6 +123,26 @@ def interval_and_prediction(a: int, b: int, future: int) -> None:
     )
 
 
+def coverage_curves(intervals: Mapping[str, np.ndarray]) -> None:
+    """Each array has a row (low, high) for every number of heads, from 0 to the number of flips."""
+    figure, ax = plt.subplots(figsize=(7.5, 4.2))
+    grid = np.linspace(0.001, 0.999, 999)
+    for colour, (name, ends) in zip((GREEN, ORANGE), intervals.items(), strict=True):
+        chances = stats.binom.pmf(np.arange(len(ends))[:, None], len(ends) - 1, grid)
+        inside = (ends[:, :1] <= grid) & (grid <= ends[:, 1:])
+        ax.plot(grid, (chances * inside).sum(axis=0), color=colour, label=name)
+    ax.axhline(0.95, color=GREY, linestyle=":", linewidth=1.3)
+    ax.set(xlim=(0, 1), ylim=(-0.03, 1.04), xlabel=f"true {THETA}", ylabel="share of experiments")
+    ax.set_yticks([0, 0.25, 0.5, 0.75, 0.95], ["0%", "25%", "50%", "75%", "95%"])
+    ax.set_title("How often the interval contains the true θ")
+    figure.legend(loc="outside lower center", ncols=2, handlelength=3)
+    show(
+        figure,
+        "The confidence interval contains the true value at least 95% of the time, for every coin. "
+        "The credible interval does so for coins near 0.5, and never for coins near 0 or 1.",
+    )
+
+
 def gaussian_stems(readings: np.ndarray, means: Sequence[float], sd: float) -> None:
     figure, axes = plt.subplots(1, len(means), figsize=(10, 3.4), sharey=True)
     grid = np.linspace(min(means) - 2.5 * sd, max(means) + 3 * sd, 300)
@@ -158,7 +178,7 @@ def prior_against_data(
     show(
         figure,
         "Prior, likelihood and posterior for a Gaussian's mean. With 3 readings the posterior "
-        "lies between a prior at 0 and a likelihood near 5. With 300 it all but covers the likelihood.",
+        "lies between a prior at 0 and a likelihood near 5. With 300 it nearly covers the likelihood.",
     )
 
 
@@ -179,6 +199,32 @@ def error_curves(errors: Mapping[float, pd.DataFrame]) -> None:
         figure,
         "Error against the number of readings. For a true mean of 0.5 the MAP beats the MLE, and "
         "for a true mean of 5 it is worse. Both gaps close as the readings grow.",
+    )
+
+
+def survey_histograms(estimates: Mapping[str, np.ndarray], truth: float) -> None:
+    """`estimates` maps each of two methods to its estimates of a prevalence, one for each survey."""
+    figure, ax = plt.subplots(figsize=(7.5, 3.8))
+    edges = np.arange(-0.00025, 0.125, 0.005)
+    for c, (name, values) in enumerate(estimates.items()):
+        colour = (BLUE, ORANGE)[c]
+        ax.hist(
+            values,
+            edges.tolist(),
+            color=colour,
+            hatch=HATCHES[c],
+            ec="white",
+            alpha=0.8,
+            label=name,
+        )
+    ax.axvline(truth, color="black", linestyle=":", linewidth=1.5, label="true prevalence")
+    ax.set(xlim=(-0.002, 0.125), xlabel="estimated prevalence", ylabel="number of surveys")
+    ax.set_title("Two estimates from the same surveys")
+    figure.legend(loc="outside lower center", ncols=3)
+    show(
+        figure,
+        "Two histograms. The maximum-likelihood estimates lie around the true prevalence, "
+        "and the shares of positive results lie far above it.",
     )
 
 
