@@ -128,7 +128,7 @@ def test_credible_against_confidence(lesson):
 
 
 def test_surveys(lesson):
-    assert lesson.says(f"about {lesson.totals.mean() / 1000:.3f} on average")
+    assert lesson.says(f"about {lesson.totals.mean() / 1000:.2f} on average")
     assert lesson.totals.mean() / 1000 > 3 * 0.02
     assert lesson.corrected.mean() == approx(0.02, abs=0.002)
 
