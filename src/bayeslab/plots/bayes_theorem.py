@@ -146,5 +146,5 @@ def belief_bars(names: Sequence[str], beliefs: Mapping[str, np.ndarray]) -> None
         ax.bar_label(bars, fmt="%.2f", padding=2)
         ax.set(title=title, ylim=(0, 1))
     axes[0].set_ylabel("probability")
-    leaders = [f"{names[heights.argmax()]} ({title})" for title, heights in beliefs.items()]
+    leaders = [f"{names[int(heights.argmax())]} ({title})" for title, heights in beliefs.items()]
     show(figure, f"Bar charts of the taxi's company. The most probable is {'; '.join(leaders)}.")
