@@ -11,6 +11,7 @@ import sys
 import sysconfig
 import time
 import urllib.request
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -60,7 +61,8 @@ def fetch_page(folder: Path, *arguments: str) -> None:
         raise RuntimeError(f"{address} did not answer")
     finally:
         for process in [*server.children(recursive=True), server]:
-            process.kill()
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
 
 
 def hand_in_class(course: Course) -> None:

@@ -11,7 +11,9 @@ from helpers import PRIORS, WRONG_PRIORS, lesson_pair
 
 import bayeslab
 from bayeslab.checking.cards import Card, State
+from bayeslab.checking.failure import GENERAL_MISTAKES
 from bayeslab.checking.plain import same, to_plain
+from bayeslab.checking.relations import relation
 from bayeslab.exercises import all_exercises
 from bayeslab_course.authoring.proof import InProcessJudge
 from bayeslab_course.exercises.samples import Sample
@@ -142,3 +144,23 @@ def test_the_students_package_stands_alone():
         "print([name for name in ('nbgrader', 'bayeslab_course') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize(
+    ("got", "expected", "seen"),
+    [
+        ([0.3, 0.67], [0.3, 2 / 3], "rounded"),
+        (-0.3, 0.3, "result-negated"),
+        (0.7, 0.3, "result-complement"),
+        ([0.09, 4.0], [0.3, 2.0], "result-squared"),
+        ([2.0, 0.1, 0.3], [0.3, 2.0, 0.1], "result-reordered"),
+        ([0.9, 6.0], [0.3, 2.0], "result-scaled"),
+        ([1.3, 3.0], [0.3, 2.0], "result-shifted"),
+        (0.9, 0.3, None),
+        ([1, 0], [0, 1], None),
+        ([[0.3], 2], [0.3, 2.0], None),
+        ("a", 0.3, None),
+    ],
+)
+def test_what_is_seen_of_an_unknown_mistake(got, expected, seen):
+    assert relation(got, expected) == seen and (seen is None or seen in GENERAL_MISTAKES)

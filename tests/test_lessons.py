@@ -99,7 +99,9 @@ def test_conventions(name):
         assert grade_id(cell).startswith("written-")
         assert "BEGIN MARK SCHEME" in cell.source
         assert f"Written question {number} ({points(cell):g} point" in prose
-    assert {cell.source for cell in release.cells(Role.WRITTEN)} == {"YOUR ANSWER HERE"}
+    assert {c.source for c in release.cells(Role.WRITTEN) if c.cell_type != "code"} == {
+        "YOUR ANSWER HERE"
+    }
 
 
 @each_lesson

@@ -12,13 +12,13 @@ from bayeslab.checking.failure import (
     LESSON_VARIABLE,
     NOT_ATTEMPTED,
     RAISES,
-    ROUNDED,
     WRONG_VALUE,
     Failure,
 )
 from bayeslab.checking.plain import ATOL, RTOL
+from bayeslab.checking.relations import relation
 from bayeslab.checking.rules import Rules
-from bayeslab.signs import Sign, rounded
+from bayeslab.signs import Sign
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Example:
                 return mistake
             if failure.expected and sign.shows(got, self.expected):
                 return mistake
-        return ROUNDED if failure.expected and rounded().shows(got, self.expected) else None
+        return relation(got, self.expected) if failure.expected else None
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from bayeslab.checking.plain import is_finite, same, shape_of, write_out
 NOT_ATTEMPTED = "not-attempted"
 LESSON_VARIABLE = "notebook-variable"
 RAISES = "raises"
-ROUNDED = "rounded"
 WRAPS_LIBRARY = "wraps-library"
 WRONG_VALUE = "wrong-value"
 
@@ -34,7 +33,17 @@ GENERAL_MISTAKES = {
     ),
     "returns-none": "The result is None. Is a return statement missing? Printing is not returning.",
     "shape": "The result does not have the shape that the docstring asks for.",
-    ROUNDED: "The result is right, but rounded. Return every digit, and round only when you print.",
+    "result-complement": "The result is 1 minus the expected one: it belongs to the opposite event.",
+    "result-is-exp": "The result is the exp of the expected one.",
+    "result-is-log": "The result is the log of the expected one.",
+    "result-is-root": "The result is the square root of the expected one.",
+    "result-negated": "The result has the right size and the opposite sign.",
+    "result-reciprocal": "The result is 1 divided by the expected one.",
+    "result-reordered": "The result has the right values, in another order.",
+    "result-scaled": "Every value is wrong by the same factor.",
+    "result-shifted": "Every value is wrong by the same added amount.",
+    "result-squared": "The result is the square of the expected one.",
+    "rounded": "The result is right, but rounded. Return every digit, and round only when you print.",
     "undefined-name": (
         "The answer uses a name that it does not define: a typo, a missing import, or one of the "
         "lesson's variables, which answers may not use."
