@@ -67,7 +67,7 @@ def test_an_answer_under_another_name_is_recognised(said):
         ("table = np.ones(3)", "table[0]", "right"),
         ("X_train = np.ones(3)", "X_train[0]", "It reads X_train."),
         ("table = [1]\ndef one(): return table[0]", "one()", "right"),
-        ("seed = 120", "seed", "It reads seed."),
+        ("seed = 120", "seed + np.arange(3)", "It reads seed."),
     ],
 )
 def test_other_cells(said, other_cell, term, verdict):

@@ -89,6 +89,7 @@ class Exercise:
 
 def _blame_lesson_variables(failure: Failure, variables: dict[str, bool]) -> None:
     """A number may be the student's own constant, so it is blamed only if nothing else is."""
+    is_unexplained = failure.mistake.startswith((WRONG_VALUE, "result-"))
     for name, is_number in sorted(variables.items()):
-        if failure.mistake != LESSON_VARIABLE and (failure.mistake == WRONG_VALUE or not is_number):
+        if failure.mistake != LESSON_VARIABLE and (is_unexplained or not is_number):
             failure.mistake, failure.detail = LESSON_VARIABLE, f"It reads {name}."
