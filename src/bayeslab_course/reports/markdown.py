@@ -24,6 +24,8 @@ PLAIN_TAG = re.compile(r"</?(b|i|u|s|em|strong|sub|sup|br|code) ?/?>", re.IGNORE
 PICTURE_TAG = re.compile(r"""<img\s[^>]*?\bsrc=["']?(attachment:[^"'>]+)""", re.IGNORECASE)
 BRACKETED_MATHS = re.compile(r"\\\\?\((.+?)\\\\?\)|\\\\?\[(.+?)\\\\?\]", re.DOTALL)
 MACRO = re.compile(r"\\(def|(re)?newcommand|newenvironment)\b")  # these can expand without end
+# Browsers would set "n log x" as one word, and put wide gaps round a slash.
+SPACING = dict.fromkeys(["log", "ln", "exp", "det", "sin", "cos"], "0.15em") | {"/": "0"}
 
 TAGS = """
 a b blockquote br code div em h1 h2 h3 h4 h5 h6 hr i img li ol p pre s span strong sub sup table tbody td th
@@ -69,6 +71,11 @@ def maths_html(tex: str, display: bool) -> str:
         tree = convert_to_element(tex, display="block" if display else "inline")
         for element in tree.iter():
             element.text = element.text and unescape(element.text)
+            if element.text in SPACING and element.tag in ("mi", "mo"):
+                element.tag, element.attrib = (
+                    "mo",
+                    dict.fromkeys(["lspace", "rspace"], SPACING[element.text]),
+                )
         return f'<span class="formula" title="{escape(tex)}">{tostring(tree, encoding="unicode")}</span>'
     except Exception:  # the converter has an error class for each fault
         return f"<code>{escape(tex)}</code>"
