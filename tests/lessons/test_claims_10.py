@@ -56,7 +56,7 @@ def test_selecting_from_noise(lesson):
 
 def test_bottles(lesson):
     rows, bottles = lesson.by_design.values()
-    assert lesson.says(f"promise {rows:.2f}, and honest folds give {bottles:.2f}")
+    assert lesson.says(f"give {rows:.2f}, and folds with no leakage give {bottles:.2f}")
 
 
 def test_the_search_on_the_wines(lesson):
