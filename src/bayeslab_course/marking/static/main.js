@@ -329,8 +329,7 @@ function onKeyInField(event) {
 function onKey(event) {
   if (document.querySelector("dialog[open]") || event.altKey || event.isComposing) return;
   if (event.target.matches("main :is(input, textarea)")) return onKeyInField(event);
-  if (event.key === "Enter" && event.target.matches(CONTROL_IN_FOCUS))
-    return;
+  if (event.key === "Enter" && event.target.matches(CONTROL_IN_FOCUS)) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   // On a French keyboard the digits need Shift, so their keys count without it.
   const digit = /^\d$/.test(key) ? key : !event.shiftKey && event.code.match(/^Digit(\d)$/)?.[1];
