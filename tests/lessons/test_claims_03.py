@@ -28,7 +28,7 @@ def test_the_prior_moves_the_boundary(lesson):
         return brentq(lambda x: (1 - prior) * versicolor.pdf(x) - prior * virginica.pdf(x), 4, 6)
 
     assert setosa.pdf(setosa.mean()) > 1
-    assert lesson.says(f"With equal priors it is at {boundary(0.5):.2f} cm")
+    assert lesson.says(f"with equal priors, it is at {boundary(0.5):.2f} cm")
     assert lesson.says(f"to {boundary(0.1):.2f} cm with a prior of 0.1")
     assert lesson.says(f"With a prior of 0.02 it is at {boundary(0.02):.2f} cm")
     assert lesson.says(f"own mean, {virginica.mean():.2f} cm")
