@@ -164,3 +164,7 @@ def test_the_students_package_stands_alone():
 )
 def test_what_is_seen_of_an_unknown_mistake(got, expected, seen):
     assert relation(got, expected) == seen and (seen is None or seen in GENERAL_MISTAKES)
+
+
+def test_a_method_that_was_not_called(said):
+    assert "needs its brackets" in said("def class_priors(y):\n    return y.mean")

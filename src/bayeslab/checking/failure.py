@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bayeslab.checking.plain import is_finite, same, shape_of, write_out
+from bayeslab.checking.plain import Opaque, is_finite, same, shape_of, write_out
 
 NOT_ATTEMPTED = "not-attempted"
 LESSON_VARIABLE = "notebook-variable"
@@ -25,6 +25,10 @@ GENERAL_MISTAKES = {
     "missing-attribute": (
         "The object lacks an attribute that the exercise asks for. Check its spelling, with the "
         "trailing underscore, and that fit stores it on self."
+    ),
+    "not-data": (
+        "The result is not a number, text, list or array. A method needs its brackets to be called, as in "
+        "`.mean()`, and a generator needs `list(...)`."
     ),
     "not-finite": "The result holds nan or infinity, where the expected one has ordinary numbers.",
     LESSON_VARIABLE: (
@@ -84,6 +88,8 @@ def mismatch(got: Any, expected: Any, rtol: float, atol: float) -> Failure | Non
     shown, mistake = write_out(got), WRONG_VALUE
     if got is None:
         mistake = "returns-none"
+    elif isinstance(got, Opaque) and got.kind != "very large":
+        mistake = "not-data"
     elif shape_of(got) != shape_of(expected):
         mistake = "shape"
         shown += f"\nIts shape is {shape_of(got)}, not {shape_of(expected)}."
