@@ -28,7 +28,11 @@ each_lesson = pytest.mark.parametrize("name", LESSONS)
 def test_the_committed_release_is_current(name):
     held = {path.name: path.read_bytes() for path in CHECKOUT.release(name).parent.glob("[!.]*")}
     assert held == release_files(CHECKOUT, name), "Run `bayeslab release`."
-    # The stored file is kept while the lesson is unchanged, so also compare it with a fresh one.
+
+
+@pytest.mark.slow
+@each_lesson
+def test_the_committed_checks_are_what_the_solutions_give(name):
     source = lesson_pair(name)[0]
     kept, fresh = (
         read_checks(source, released_checks(CHECKOUT, source, afresh)) for afresh in (False, True)
@@ -141,6 +145,7 @@ def test_plain_nbgrader_releases_the_same_bytes(course, name):
     assert checks.keys() == lesson_pair(name)[0].answers().keys()
 
 
+@pytest.mark.slow
 @each_lesson
 def test_the_solution_earns_everything_and_the_blank_nothing(course, name):
     source, release = lesson_pair(name)

@@ -8,7 +8,7 @@ from helpers import LESSON, PRIORS, WRONG_PRIORS, blank, lesson_pair, run, solve
 from marking_class import words
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from bayeslab_course.authoring.leaks import find_leaks
+from bayeslab_course.authoring.leaks import leaks_in
 from bayeslab_course.authoring.sample_class import hand_in
 from bayeslab_course.common.files import write_atomically
 from bayeslab_course.grading.batch import grade
@@ -70,7 +70,10 @@ def test_feedback_explains_the_marks(course):
 
 @pytest.mark.parametrize("student", ["blank", "empty"])
 def test_feedback_holds_nothing_hidden(course, student):
-    assert find_leaks(lesson_pair()[0], words(course.feedback(student, LESSON))) == []
+    assert (
+        list(leaks_in({"the page": words(course.feedback(student, LESSON))}, lesson_pair()[0], {}))
+        == []
+    )
 
 
 def test_feedback_holds_no_test_data(course):

@@ -12,8 +12,9 @@ from bayeslab_course.course.lesson import Lesson, Role, regions
 from bayeslab_course.exercises.samples import Sample, read_samples
 
 
-def test_every_lesson_is_proven():
-    assert "Proven" in run(CHECKOUT.root, "bayeslab", "verify").stdout
+@pytest.mark.parametrize("lessons", [["02"], pytest.param([], marks=pytest.mark.slow)])
+def test_every_lesson_is_proven(lessons):
+    assert "Proven" in run(CHECKOUT.root, "bayeslab", "verify", *lessons).stdout
 
 
 @pytest.fixture
