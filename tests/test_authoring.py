@@ -1,14 +1,17 @@
 """An instructor's own lesson: `bayeslab new`, definitions, and the messages for mistakes in them."""
 
 import json
+import os
 import re
+import subprocess
+import sys
 import zipfile
 
 import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import cell_of, run, scores
+from helpers import cell_of, run, scores, unpacked_wheel
 
 from bayeslab import signs
 from bayeslab.checking import stored
@@ -20,6 +23,7 @@ from bayeslab_course.authoring.release import release
 from bayeslab_course.authoring.sample_class import fill_in, hand_in
 from bayeslab_course.authoring.verify import verify
 from bayeslab_course.common.errors import CourseError
+from bayeslab_course.course import Course
 from bayeslab_course.course.lesson import Lesson
 from bayeslab_course.grading.batch import grade
 from bayeslab_course.judge.results import read_result
@@ -209,3 +213,29 @@ def test_an_argument_survives_storing_and_can_be_pasted(value):
 def test_signs(sign, shown_by, not_by):
     expected = [[1.234, 2.0], [3.0, 4.0]]
     assert sign.shows(shown_by, expected) and not sign.shows(not_by, expected)
+
+
+def test_the_docs_exercise_from_a_wheel_to_a_students_bundle(tmp_path):
+    installed, course = (
+        {**os.environ, "PYTHONPATH": str(unpacked_wheel(tmp_path))},
+        Course(tmp_path / "course"),
+    )
+    run(tmp_path, "bayeslab", "init", "course", env=installed)
+    run(course.root, "bayeslab", "new", "spread", env=installed)
+    blocks = re.findall(
+        r"(?s)```python\n(.*?)```", (course.root / "docs" / "authoring.md").read_text("utf-8")
+    )
+    notebook = Lesson.read(course.source("spread")).notebook
+    cells = [cell_of(notebook, name) for name in ("weighted_mean", TEST)]
+    for cell, name, code in zip(cells, ["spread", "spread-values"], blocks, strict=True):
+        cell.source, cell.metadata.nbgrader.grade_id = code, name
+    notebook.cells = [notebook.cells[0], cell_of(notebook, "setup"), *cells]
+    nbformat.write(notebook, course.source("spread"))
+    for command in ("verify spread", "release spread", "bundle spread -o ../a.zip"):
+        run(course.root, "bayeslab", *command.split(), env=installed)
+    zipfile.ZipFile(tmp_path / "a.zip").extractall(tmp_path)
+    student = "import bayeslab, statistics\ndef spread(x): return statistics.variance(x)\nbayeslab.check(spread)"
+    said = subprocess.check_output(
+        [sys.executable, "-c", student], cwd=tmp_path / "bayeslab-lessons" / "src"
+    )
+    assert b"The divisor is n-1" in said

@@ -76,8 +76,9 @@ def test_a_quick_check_by_keyboard_and_the_maths(site, page):
         page.keyboard.press("Enter")
         page.keyboard.press("Tab")
     assert check.inner_text().count("Right.") == 1
-    above, below = page.locator(".wide-formula mfrac").first.locator("> *").all()
-    assert above.bounding_box()["y"] < below.bounding_box()["y"]
+    tops = "fraction => [...fraction.children].map(part => part.getBoundingClientRect().top)"
+    above, below = page.locator(".wide-formula mfrac").first.evaluate(tops)
+    assert above < below
 
 
 def test_search(site, page):

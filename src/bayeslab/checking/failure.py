@@ -88,8 +88,10 @@ def mismatch(got: Any, expected: Any, rtol: float, atol: float) -> Failure | Non
     shown, mistake = write_out(got), WRONG_VALUE
     if got is None:
         mistake = "returns-none"
-    elif isinstance(got, Opaque) and got.kind != "very large":
-        mistake = "not-data"
+    elif isinstance(
+        got, Opaque
+    ):  # the grader does not fetch a result far larger than the right one
+        mistake = "shape" if got.kind == "very large" else "not-data"
     elif shape_of(got) != shape_of(expected):
         mistake = "shape"
         shown += f"\nIts shape is {shape_of(got)}, not {shape_of(expected)}."

@@ -10,7 +10,7 @@ from bayeslab.checking.exercise import Exercise
 from bayeslab.checking.failure import NOT_ATTEMPTED, RAISES, WRONG_VALUE
 from bayeslab.checking.hidden import HiddenTestFailed
 from bayeslab_course.authoring.mutants import mutants
-from bayeslab_course.course.hidden_parts import without_definitions
+from bayeslab_course.course.hidden_parts import definitions_in, without_definitions
 from bayeslab_course.course.lesson import Lesson, examines, grade_id, regions
 from bayeslab_course.exercises.samples import Sample, Samples
 from bayeslab_course.exercises.workbench import Workbench
@@ -99,6 +99,7 @@ def prove(lesson: Lesson, exercise: Exercise, samples: Samples, blank: str) -> P
         if not proof.accepted.add(complaint is None):
             proof.problems.append(f"right answer '{sample.label}' is rejected: {complaint}")
 
+    is_defined_here = any(definitions_in(test.source) for test in lesson.tests(name))
     for sample in samples.wrong:
         namespace = judge.load(sample)
         if not proof.caught.add(judge.first_complaint(namespace) is not None):
@@ -107,6 +108,10 @@ def prove(lesson: Lesson, exercise: Exercise, samples: Samples, blank: str) -> P
             )
         said = judge.diagnosis(namespace)
         named = proof.named.add(said == sample.label and said not in NAMES_NO_MISTAKE)
+        if (
+            not is_defined_here
+        ):  # the package's checks may name a mistake more finely than an old sample does
+            continue
         if not named and said in judge.exercise.mistakes:
             proof.problems.append(
                 f"wrong answer '{sample.label}' is diagnosed as '{said}': {SEPARATE}"

@@ -18,6 +18,8 @@ html_static_path = ["static"]
 html_extra_path = ["extra"]
 html_css_files = ["lessons.css"]
 html_math_renderer = "mathml"
+# Excerpts in search results are fetched, which a page that is opened from a disk may not do.
+html_show_search_summary = False
 html_copy_source = html_show_copyright = False
 
 
