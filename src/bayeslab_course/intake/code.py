@@ -43,7 +43,6 @@ class Statement:
     imports: frozenset[tuple[str, str]] = frozenset()  # a name, and "module" or "module:name"
     magics: frozenset[str] = frozenset()
     gaps: int = 0  # how often `raise NotImplementedError` stands where it would be reached
-    is_loop: bool = False
 
     @property
     def attributes(self) -> set[str]:
@@ -149,7 +148,6 @@ def _statement(node: ast.stmt, lines: list[bytes]) -> Statement:
         imports=frozenset(p for each in nodes if isinstance(each, IMPORTS) for p in _imports(each)),
         magics=frozenset(filter(None, map(_magic, nodes)) if "get_ipython" in text else ()),
         gaps=sum(map(_gaps, nodes)) if "NotImpl" in text else 0,
-        is_loop=isinstance(node, ast.For | ast.While),
     )
 
 
