@@ -1,10 +1,18 @@
 """Puts the course into the wheel, so that `bayeslab init` works without a checkout."""
 
-import sys
+import ast
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+def course_files(root: Path) -> tuple[str, ...]:
+    """Read, not imported: a build has none of the package's dependencies."""
+    module = ast.parse((root / "src/bayeslab_course/course/originals.py").read_bytes())
+    assignments = (each for each in module.body if isinstance(each, ast.Assign))
+    found = next(each for each in assignments if ast.unparse(each.targets[0]) == "COURSE_FILES")
+    return ast.literal_eval(found.value)
 
 
 class IncludeCourse(BuildHookInterface):
@@ -12,14 +20,9 @@ class IncludeCourse(BuildHookInterface):
         # An editable install reads the checkout; a copy would only go stale.
         if version == "editable":
             return
-        sys.path.insert(0, str(Path(self.root, "src")))
-        from bayeslab_course.course.originals import COURSE_FILES
-
-        include = build_data["force_include"]
-        include.update({name: f"bayeslab_course/course_files/{name}" for name in COURSE_FILES})
+        root, include = Path(self.root), build_data["force_include"]
+        include |= {name: f"bayeslab_course/course_files/{name}" for name in course_files(root)}
+        include |= {str(path): f"bayeslab/data/{path.name}" for path in (root / "data").iterdir()}
         for pattern in ("*/bayeslab-checks.json", "*/quick-checks.toml"):
-            for path in Path(self.root, "release").glob(pattern):
+            for path in (root / "release").glob(pattern):
                 include[str(path)] = f"bayeslab/lessons/{path.parent.name}/{path.name}"
-        include.update(
-            {str(p): f"bayeslab/data/{p.name}" for p in Path(self.root, "data").iterdir()}
-        )

@@ -120,10 +120,14 @@ def run(folder, name, *arguments, check=True, **options):
     return done
 
 
+# A real build cannot import the package, whose dependencies it lacks.
+BUILD = "import sys; sys.modules['bayeslab_course'] = None; from hatchling.cli import hatchling; hatchling()"
+
+
 def unpacked_wheel(folder):
     """A folder for PYTHONPATH."""
     subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder],
+        [sys.executable, "-c", BUILD, "build", "-t", "wheel", "-d", folder],
         cwd=CHECKOUT.root,
         check=True,
     )
