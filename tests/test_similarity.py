@@ -9,7 +9,7 @@ import pytest
 from helpers import CHECKOUT, LESSON, PRIORS, blank, cell_of, lesson_pair, run, solved
 from marking_class import Q1
 
-from bayeslab_course.authoring.sample_class import hand_in
+from bayeslab_course.authoring.sample_class import fill_in, hand_in, model_answers
 from bayeslab_course.common.errors import CourseError
 from bayeslab_course.course.groups import Groups
 from bayeslab_course.course.lesson import regions
@@ -204,3 +204,11 @@ def test_the_page_in_a_browser(course, browser_page):
     assert "two ladders" in right.locator("mark").first.inner_text()
     assert (len(requests), browser_page.locator("img, script").count()) == (1, 0)
     assert "not proof" in (text := browser_page.inner_text("body")) and "could be read: s00" in text
+
+
+def test_the_solutions_own_comments_list_nobody(new_course):
+    course, name = new_course(current=True), "05-k-nearest-neighbors"
+    source, release = lesson_pair(name)
+    for student in "ab":
+        hand_in(course, name, student, fill_in(release, model_answers(source)))
+    assert compare_class(course, name).findings == []

@@ -19,7 +19,7 @@ CERTAIN = 10.0  # the weight of what nobody writes by chance
 
 
 def compare_with_instructor(works: list[Work], templates: list[Template]) -> list[Finding]:
-    """The solution's code is not looked for: it is the obvious answer."""
+    """A coded solution is not looked for: it is the obvious answer."""
     secrets = _Secrets(templates)
     found = [Finding(work.students, (MODEL_ANSWER,), secrets.matches(work)) for work in works]
     found = [finding for finding in found if finding.matches]
@@ -42,9 +42,7 @@ class _Secrets:
         given = {key for text in released for key in fingerprints(text, False).prose}
         self._prose, self._tests = [], []
         for cell in (
-            cell
-            for each in templates
-            for cell in each.source.cells(Role.ANSWER, Role.WRITTEN, Role.TASK)
+            cell for each in templates for cell in each.source.cells(Role.WRITTEN, Role.TASK)
         ):
             texts = [model_text(cell), *regions(cell.source, "MARK SCHEME")]
             for model in (Piece(grade_id(cell), text, cell.cell_type == "code") for text in texts):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -136,7 +137,7 @@ def known_texts(course: Course, templates: list[Template]) -> Iterator[tuple[str
             for samples in read_samples(course, template.source).values():
                 yield from ((sample.code, True) for sample in samples.right + samples.wrong)
             for answers in written_samples(course, template.source).values():
-                yield from ((answer, False) for answer in answers)
+                yield from product(answers, [False, True])  # an open task is answered in code
 
 
 def _pieces(notebook: NotebookNode, template: Template) -> list[Piece]:
