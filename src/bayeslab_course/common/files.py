@@ -1,9 +1,18 @@
 """Writing files so that a crash leaves the old content or the new, never a part."""
 
 import io
+from itertools import count
 from pathlib import Path
 from uuid import uuid4
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+
+def unused_old_name(path: Path) -> Path:
+    return next(
+        name
+        for number in count(1)
+        if not (name := path.with_stem(f"{path.stem}-old-{number}")).exists()
+    )
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

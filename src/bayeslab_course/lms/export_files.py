@@ -3,11 +3,10 @@
 import hashlib
 import shutil
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from bayeslab_course.common.errors import CourseError
-from bayeslab_course.common.files import write_atomically
+from bayeslab_course.common.files import unused_old_name, write_atomically
 from bayeslab_course.course import Course
 from bayeslab_course.course.state import recall, remember
 from bayeslab_course.lms.grade_sheets import read_sheet
@@ -29,8 +28,7 @@ def write_output(course: Course, path: Path, content: bytes) -> list[str]:
     """Returns what to say of a file that was in the way."""
     written, key, said = recall(course, "exports"), str(path.resolve()), []
     if path.is_file() and path.stat().st_size and written.get(key) != _digest(path):
-        names = (path.with_stem(f"{path.stem}-old-{number}") for number in count(1))
-        copy = shutil.copy2(path, next(name for name in names if not name.exists()))
+        copy = shutil.copy2(path, unused_old_name(path))
         said = [f"{path} was not an export as bayeslab left it, so it is kept as {copy}."]
     try:
         write_atomically(path, content)

@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
-from bayeslab_course.common.files import write_atomically
+from bayeslab_course.common.files import unused_old_name, write_atomically
 from bayeslab_course.course import Course
 from bayeslab_course.course.lesson import Lesson, Role, grade_id
 from bayeslab_course.course.state import recall, remember
 from bayeslab_course.judge.results import as_lesson, read_graded
-from bayeslab_course.study.work import TOOLS, released_lessons, unused_old_name
+from bayeslab_course.study.work import TOOLS, released_lessons
 
 GUIDES = {
     "numpy-primer.ipynb": "NumPy primer",

@@ -1,13 +1,12 @@
 """A self-learner's copies of the lessons, in work/. Nothing that they wrote is ever overwritten."""
 
-from itertools import count
 from pathlib import Path
 
 import nbformat
 
 from bayeslab.locations import CHECKS_FILE, QUIZ_FILE
 from bayeslab_course.common.errors import CourseError
-from bayeslab_course.common.files import write_atomically
+from bayeslab_course.common.files import unused_old_name, write_atomically
 from bayeslab_course.course import Course
 from bayeslab_course.course.lesson import Lesson, Role, grade_id, role_of
 
@@ -36,14 +35,6 @@ def prepare_work(course: Course) -> None:
     for copy, original in copies.items():
         if not copy.exists() or copy.name in (CHECKS_FILE, QUIZ_FILE):
             write_atomically(copy, original.read_bytes())
-
-
-def unused_old_name(path: Path) -> Path:
-    return next(
-        name
-        for number in count(1)
-        if not (name := path.with_stem(f"{path.stem}-old-{number}")).exists()
-    )
 
 
 def start_afresh(course: Course, lesson: str, keep_answers: bool = False) -> str:
